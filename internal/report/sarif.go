@@ -1,0 +1,95 @@
+package report
+
+import (
+	"io"
+	"net/url"
+	"path"
+	"path/filepath"
+	"strings"
+
+	"github.com/kubevet/kubevet/api"
+	"github.com/kubevet/kubevet/internal/build"
+	"github.com/kubevet/kubevet/policy/finding"
+)
+
+type (
+	sarifObject = map[string]any
+
+	sarifText struct {
+		Text string `json:"text"`
+	}
+	sarifResult struct {
+		RuleID       string            `json:"ruleId,omitempty"`
+		Level        string            `json:"level"`
+		Message      sarifText         `json:"message"`
+		Locations    []sarifLocation   `json:"locations,omitempty"`
+		Fingerprints map[string]string `json:"partialFingerprints,omitempty"`
+	}
+	sarifLocation struct {
+		Physical struct {
+			Artifact struct {
+				URI string `json:"uri"`
+			} `json:"artifactLocation"`
+			Region sarifRegion `json:"region"`
+		} `json:"physicalLocation"`
+	}
+	sarifRegion struct {
+		StartLine   int `json:"startLine"`
+		StartColumn int `json:"startColumn,omitempty"`
+		EndLine     int `json:"endLine,omitempty"`
+		EndColumn   int `json:"endColumn,omitempty"`
+	}
+)
+
+func writeSARIF(w io.Writer, r *api.Report) error {
+	var rules []sarifObject
+	for _, rule := range finding.Catalog() {
+		rules = append(rules, sarifObject{
+			"id": rule.ID, "shortDescription": sarifText{rule.Summary}, "fullDescription": sarifText{rule.Summary + " " + rule.Help},
+			"help": sarifText{rule.Help}, "defaultConfiguration": sarifObject{"level": rule.Severity},
+		})
+	}
+	results, seen := []sarifResult{}, fingerprints{}
+	for it := range items(r) {
+		results = append(results, sarifResult{
+			RuleID: it.Rule, Level: string(it.severity), Message: sarifMessage(it.standalone()),
+			Locations: sarifAt(it.result.Source, sarifRegion{it.Line, it.Column, it.Line, it.EndColumn}),
+			// This is the one key that GitHub reads.
+			Fingerprints: map[string]string{"primaryLocationLineHash": seen.of(it)},
+		})
+	}
+	notes := []sarifResult{}
+	for _, result := range r.Results {
+		if result.Status == api.StatusSkipped {
+			notes = append(notes, sarifResult{Level: "note", Message: sarifMessage("skipped: " + result.Reason), Locations: sarifAt(result.Source, sarifRegion{StartLine: result.Line})})
+		}
+	}
+	if why := QuietFailure(r); why != "" {
+		notes = append(notes, sarifResult{Level: "warning", Message: sarifMessage(why)})
+	}
+	return WriteJSON(w, sarifObject{
+		"$schema": "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json",
+		"version": "2.1.0",
+		"runs": []sarifObject{{
+			"tool":        sarifObject{"driver": sarifObject{"name": "kubevet", "version": build.Version(), "rules": rules}},
+			"columnKind":  "unicodeCodePoints",
+			"invocations": []sarifObject{{"executionSuccessful": true, "toolExecutionNotifications": notes}},
+			"results":     results,
+		}},
+	})
+}
+
+// In a message, braces mark placeholders, and "[text](target)" is a link.
+var escapeSARIF = strings.NewReplacer("{", "{{", "}", "}}", "](", `\](`)
+
+func sarifMessage(text string) sarifText { return sarifText{escapeSARIF.Replace(text)} }
+
+func sarifAt(source string, region sarifRegion) []sarifLocation {
+	uri := url.URL{Path: repositoryPath(source)}
+	if filepath.IsAbs(source) || path.IsAbs(source) {
+		uri.Scheme, uri.Path = "file", path.Join("/", uri.Path)
+	}
+	var location sarifLocation
+	location.Physical.Artifact.URI, location.Physical.Region = uri.String(), region
+	return []sarifLocation{location}
+}

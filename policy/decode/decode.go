@@ -1,0 +1,95 @@
+// Package decode reads JSON into Kubernetes' Go types as a strict API server does. Where the server
+// stops at the first wrong type, it reports every unknown field and wrong type.
+package decode
+
+import (
+	"bytes"
+	"reflect"
+	"slices"
+	"sync"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+	kubejson "sigs.k8s.io/json"
+
+	"github.com/kubevet/kubevet/policy/finding"
+)
+
+// Field names a field of a Go type, such as {"k8s.io/api/core/v1.PodSpec", "resources"}.
+type Field struct{ Type, Name string }
+
+// Difference says how a field on the target differs from the linked type's. One member is set.
+type Difference struct {
+	// Since is the later version that first has the field.
+	Since string
+	// Gate is a feature gate of the field's that is off.
+	Gate string
+	// Removed is set on a field that the target still knows, and the linked type has lost.
+	Removed bool
+}
+
+// Decoder decodes for one Kubernetes version. The zero value knows the linked one, with all gates on.
+type Decoder struct {
+	differences map[Field]Difference
+	// blanks are the newer fields as JSON, with the values that leave no trace in a Go struct.
+	blanks [][]byte
+	routes sync.Map
+}
+
+// New returns a decoder for a target with these differences.
+func New(differences map[Field]Difference) *Decoder {
+	d := &Decoder{differences: differences}
+	for field, difference := range differences {
+		if difference.Since != "" {
+			d.blanks = append(d.blanks, []byte(field.Name+`":null`), []byte(field.Name+`":{}`), []byte(field.Name+`":""`))
+		}
+	}
+	return d
+}
+
+// Input is one object as compact JSON with no duplicate keys.
+type Input struct {
+	JSON []byte
+	// HugeNumber is set when some string may satisfy manifest.IsHugeNumber.
+	HugeNumber bool
+	// Secret keeps the object's values out of messages.
+	Secret bool
+}
+
+// Result is what decoding found.
+type Result struct {
+	Findings []finding.Finding
+	// JSON is the input less its unknown fields, with null for values of the wrong type.
+	JSON []byte
+	// Gated lists the fields in use whose gate is off.
+	Gated []Gated
+}
+
+// Gated is a field in use whose feature gate is off.
+type Gated struct {
+	Path     string
+	Segments []string
+	Gate     string
+}
+
+// strict reads a subset of what Kubernetes' decoder reads, to the same values, in half the time.
+var strict = json.JoinOptions(json.RejectUnknownMembers(true), jsontext.AllowDuplicateNames(true))
+
+// Into fills the struct that into points at with all of the input that is sound.
+func (d *Decoder) Into(into any, in Input) Result {
+	value := reflect.ValueOf(into).Elem()
+	if !in.HugeNumber && json.Unmarshal(in.JSON, into, strict) == nil && !d.differs(value) &&
+		!slices.ContainsFunc(d.blanks, func(blank []byte) bool { return bytes.Contains(in.JSON, blank) }) {
+		return Result{JSON: in.JSON}
+	}
+	value.SetZero()
+	result := d.walk(in, value.Type())
+	if json.Unmarshal(result.JSON, into, strict) == nil {
+		return result
+	}
+	value.SetZero()
+	if err := kubejson.UnmarshalCaseSensitivePreserveInts(result.JSON, into); err != nil {
+		result.Findings = append(result.Findings, finding.WrongType.New("", "the object does not decode as a %s", value.Type().Name()))
+	}
+	return result
+}

@@ -1,0 +1,112 @@
+package decode
+
+import (
+	"cmp"
+	"reflect"
+	"strconv"
+	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
+	"k8s.io/apimachinery/pkg/api/resource"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/intstr"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+	kubejson "sigs.k8s.io/json"
+
+	"github.com/kubevet/kubevet/policy/finding"
+	"github.com/kubevet/kubevet/policy/manifest"
+)
+
+var (
+	quantityType = reflect.TypeFor[resource.Quantity]()
+	null         = jsontext.Value("null")
+	byteUnit     = finding.LazyRegexp(`^(?i)([\d.]+) ?([kmgtp])(i?b|i|)$`)
+)
+
+// misfit says why raw is no value of type t, or returns nil. It also returns what to go on with.
+func misfit(raw jsontext.Value, t reflect.Type, secret bool) (*finding.Finding, jsontext.Value) {
+	kind := raw.Kind()
+	if kind == 'n' || kind == '"' && t.Kind() == reflect.String {
+		return nil, nil
+	}
+	text := string(raw)
+	if kind == '"' {
+		unquoted, _ := jsontext.AppendUnquote(nil, raw)
+		text = string(unquoted)
+	}
+	if t == quantityType && manifest.IsHugeNumber(text) {
+		f := HugeNumber("")
+		return &f, null
+	}
+	if fits(raw, t) {
+		return nil, nil
+	}
+
+	got := map[jsontext.Kind]string{'"': "a string", '0': "a number", 't': "a boolean", 'f': "a boolean", '{': "a map", '[': "a list"}[kind]
+	f := finding.WrongType.New("", "must be %s, not %s", describe(t), got)
+	if !secret && kind != '{' && kind != '[' {
+		f.Message = "Invalid value: " + string(raw) + ": must be " + describe(t)
+	} else if kind == '"' && t.Kind() == reflect.Slice && t.Elem().Kind() == reflect.Uint8 {
+		f.Message = "must be " + describe(t)
+	}
+	f.Type = field.ErrorTypeTypeInvalid
+	switch isLiteral := kind == '0' || kind == 't' || kind == 'f'; {
+	case t.Kind() == reflect.String && isLiteral:
+		f.Fix.Quote, f.Hint = true, "Quote it. YAML reads the bare value as "+got+"."
+		return &f, jsontext.Value(`"` + text + `"`)
+	case kind == '"' && t.Kind() != reflect.Struct && t.Kind() != reflect.Slice && text != "null" && fits([]byte(text), t):
+		f.Hint = "Remove the quotes."
+		return &f, jsontext.Value(strings.TrimSpace(text))
+	case t == quantityType && kind == '"':
+		f.Hint = quantityHint(text)
+	case t.Kind() == reflect.Slice && t.Elem().Kind() == reflect.Uint8:
+		f.Hint = "Encode the value with base64. In a Secret, stringData takes plain text."
+	case t.Kind() == reflect.Slice:
+		f.Hint = `Start each item with "- ".`
+	case kind == '[' && (t.Kind() == reflect.Map || t.Kind() == reflect.Struct && !decodesItself(t)):
+		f.Hint = `Remove the "- " before the keys.`
+	}
+	return &f, null
+}
+
+// HugeNumber refuses a quantity on which Kubernetes' arithmetic could run for minutes.
+func HugeNumber(path string) finding.Finding {
+	return finding.Limit.New(path, "the quantity has too many digits, or too large an exponent, to be checked").
+		WithHint("Write an amount such as 500m or 128Mi.")
+}
+
+func fits(raw []byte, t reflect.Type) bool {
+	return kubejson.UnmarshalCaseSensitivePreserveInts(raw, reflect.New(t).Interface()) == nil
+}
+
+func quantityHint(text string) string {
+	parts := byteUnit().FindStringSubmatch(text)
+	if parts == nil {
+		return "Write a number with a unit such as m for cpu, or Mi or Gi for memory."
+	}
+	return "Did you mean " + parts[1] + strings.ToUpper(parts[2]) + "i?"
+}
+
+func describe(t reflect.Type) string {
+	switch t {
+	case quantityType:
+		return "a quantity, such as 500m or 128Mi"
+	case reflect.TypeFor[intstr.IntOrString]():
+		return "a 32-bit integer or a string"
+	case reflect.TypeFor[metav1.Time]():
+		return "a time, such as 2006-01-02T15:04:05Z"
+	case reflect.TypeFor[metav1.MicroTime]():
+		return "a time, such as 2006-01-02T15:04:05.000000Z"
+	case reflect.TypeFor[[]byte]():
+		return "a base64 string"
+	}
+	if t.Kind() == reflect.Int32 || t.Kind() == reflect.Int64 {
+		return "a " + strconv.Itoa(t.Bits()) + "-bit integer"
+	}
+	if decodesItself(t) {
+		return "a valid " + t.Name()
+	}
+	return cmp.Or(map[reflect.Kind]string{
+		reflect.String: "a string", reflect.Bool: "true or false", reflect.Slice: "a list", reflect.Map: "a map", reflect.Struct: "a map",
+	}[t.Kind()], "a number")
+}

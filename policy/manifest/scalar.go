@@ -1,0 +1,80 @@
+package manifest
+
+import (
+	"encoding/json"
+	"strconv"
+	"strings"
+
+	"go.yaml.in/yaml/v4"
+	kubectlyaml "sigs.k8s.io/yaml"
+)
+
+// resolveScalar gives a scalar the value that kubectl would. kubectl reads YAML 1.1, where our
+// parser reads 1.2, so all but the plainest cases are put to kubectl's own library.
+func resolveScalar(n *node, source *yaml.Node) *fault {
+	n.kind, n.value = stringNode, source.Value
+	n.plain = source.Style == 0 && source.Anchor == ""
+	switch {
+	case source.Style&yaml.TaggedStyle != 0:
+		if !strings.HasPrefix(source.Tag, "!!") {
+			return nil
+		}
+		return askKubectl(n, source.Tag+" "+strconv.Quote(source.Value))
+	case source.Style != 0, n.end-n.start != len(source.Value) && source.Anchor == "" && source.Value != "":
+		// Quoted, on several lines, or behind the bare tag "!".
+		n.plain = false
+		return nil
+	}
+	switch n.value {
+	case "", "~", "null", "Null", "NULL":
+		n.kind, n.value = nullNode, "null"
+	case "true", "True", "TRUE", "y", "Y", "yes", "Yes", "YES", "on", "On", "ON":
+		n.kind, n.value = literalNode, "true"
+	case "false", "False", "FALSE", "n", "N", "no", "No", "NO", "off", "Off", "OFF":
+		n.kind, n.value = literalNode, "false"
+	default:
+		if isSmallDecimal(n.value) {
+			n.kind = literalNode
+		} else if mayBeNumber(n.value) {
+			return askKubectl(n, n.value)
+		}
+	}
+	return nil
+}
+
+func isSmallDecimal(text string) bool {
+	for i := range len(text) {
+		if text[i] < '0' || text[i] > '9' {
+			return false
+		}
+	}
+	return text == "0" || text[0] != '0' && len(text) < 19
+}
+
+// mayBeNumber rules out most strings that start like a number, such as 100m, 1.2.3 and --flag.
+func mayBeNumber(text string) bool {
+	if !isNumberByte(text[0]) || text == "-" || strings.HasPrefix(text, "--") || strings.Count(text, ".") > 1 {
+		return false
+	}
+	switch strings.ToLower(strings.TrimLeft(text, "+-")) {
+	case ".inf", ".nan":
+		return true
+	}
+	return strings.Trim(text, "0123456789abcdefABCDEFxXoO_.+-") == ""
+}
+
+func askKubectl(n *node, scalar string) *fault {
+	converted, err := kubectlyaml.YAMLToJSON([]byte(scalar))
+	if err != nil || len(converted) == 0 || converted[0] == '[' || converted[0] == '{' {
+		return syntaxFault(n.start, "the value does not fit its tag, or JSON has no such value").withHint("Quote it, if it is text.")
+	}
+	switch converted[0] {
+	case '"':
+		_ = json.Unmarshal(converted, &n.value)
+	case 'n':
+		n.kind, n.value = nullNode, "null"
+	default:
+		n.kind, n.value = literalNode, string(converted)
+	}
+	return nil
+}

@@ -1,0 +1,220 @@
+package manifest
+
+import (
+	"bytes"
+	"errors"
+	"io"
+	"iter"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/kubevet/kubevet/policy/finding"
+)
+
+// Document is a stretch of a file that can be parsed alone.
+type Document struct {
+	// Source is the file's name.
+	Source string
+	// Template is the Helm template that the document was rendered from, if it says so.
+	Template string
+	// Offset is where Text starts in the file's text.
+	Offset int
+	Text   []byte
+
+	line, column int
+	json         bool
+	// list is set on an item that was cut out of a large List.
+	list *listType
+	// fault is set when splitting already showed that the document cannot be read.
+	fault *fault
+}
+
+const byteOrderMark = "\ufeff"
+
+// Split cuts a file's text into documents. Those with nothing but comments are left out.
+func Split(source string, text []byte, limits Limits) iter.Seq[*Document] {
+	return func(yield func(*Document) bool) {
+		whole := &Document{Source: source, Text: text, line: 1, column: 1}
+		if whole.fault = notText(text); whole.fault != nil {
+			yield(whole)
+			return
+		}
+		documents := whole.yamlDocuments()
+		if isJSONStream(text) {
+			documents = whole.jsonDocuments()
+		}
+		for document := range documents {
+			for part := range document.listItems(limits) {
+				if !yield(part) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// notText refuses binary files, and YAML that lost its line breaks on the way here.
+func notText(text []byte) *fault {
+	if at := bytes.IndexByte(text, 0); at >= 0 {
+		return syntaxFault(at, "the file is not text: it holds a NUL byte").
+			withHint("Unpack archives first. Save text as UTF-8, or as UTF-16 with a byte order mark.")
+	}
+	line := bytes.TrimSpace(text)
+	if len(line) > 0 && lineEnd(line, 0) == len(line) && line[0] != '{' && line[0] != '[' &&
+		bytes.Contains(line, []byte("apiVersion:")) && bytes.Contains(line, []byte("kind:")) {
+		return syntaxFault(0, "the YAML is all on one line; with curl, use --data-binary @file, because -d strips line breaks").
+			withHint(`In a shell, quote the variable that holds it: echo "$manifest".`)
+	}
+	return nil
+}
+
+// cutter takes parts of a document in order, and counts lines as it goes.
+type cutter struct {
+	whole *Document
+	at    position
+}
+
+func (d *Document) start() position { return position{0, d.line, d.column} }
+func (d *Document) cutter() *cutter { return &cutter{d, d.start()} }
+
+func (c *cutter) cut(start, end int) *Document {
+	c.at = c.at.advance(c.whole.Text, start)
+	part := *c.whole
+	part.Offset, part.Text = c.whole.Offset+start, c.whole.Text[start:end:end]
+	part.line, part.column = c.at.line, c.at.column
+	return &part
+}
+
+// yamlDocuments splits on lines, as kubectl does, so that one broken document spares the others.
+func (d *Document) yamlDocuments() iter.Seq[*Document] {
+	return func(yield func(*Document) bool) {
+		cutter, start, badSeparator := d.cutter(), 0, -1
+		flush := func(end int) bool {
+			// Files joined with cat keep their marks.
+			if bytes.HasPrefix(d.Text[start:end], []byte(byteOrderMark)) {
+				start += len(byteOrderMark)
+			}
+			if isBlank(d.Text[start:end]) {
+				return true
+			}
+			part := cutter.cut(start, end)
+			part.column, part.Template = 1, helmTemplate(part.Text)
+			if badSeparator >= start {
+				part.fault = syntaxFault(max(badSeparator-start, 0), "invalid YAML document separator: only a comment may follow ---").
+					withHint("Put --- alone on its line. Indent it if it belongs to a block of text.")
+			}
+			return yield(part)
+		}
+		for offset, line := range lines(d.Text) {
+			line = bytes.TrimPrefix(line, []byte(byteOrderMark))
+			opens := bytes.HasPrefix(line, []byte("---"))
+			switch {
+			case (opens || bytes.HasPrefix(line, []byte("..."))) && isBlank(line[3:]):
+				if !flush(offset) {
+					return
+				}
+				start = nextLine(d.Text, offset)
+			case opens && badSeparator < start:
+				badSeparator = offset
+			}
+		}
+		flush(len(d.Text))
+	}
+}
+
+func helmTemplate(text []byte) string {
+	comments := text[:skipBlank(text, 0)]
+	for _, line := range lines(comments) {
+		if name, ok := bytes.CutPrefix(line, []byte("# Source: ")); ok {
+			return string(bytes.TrimSpace(name))
+		}
+	}
+	return ""
+}
+
+func newJSONDecoder(text []byte) *jsontext.Decoder {
+	// A bytes.Buffer is read in place.
+	return jsontext.NewDecoder(bytes.NewBuffer(text), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
+}
+
+// isJSONStream reports whether text opens with a JSON value that YAML syntax does not follow.
+// Like kubectl, it leaves the rest, such as JSON with a trailing comma, to the YAML parser.
+func isJSONStream(text []byte) bool {
+	opensJSON := func(text []byte) bool { return text[0] == '{' || text[0] == '[' }
+	if text = bytes.TrimSpace(text); len(text) == 0 || !opensJSON(text) {
+		return false
+	}
+	first, err := newJSONDecoder(text).ReadValue()
+	if err != nil {
+		return false
+	}
+	rest := bytes.TrimSpace(text[len(first):])
+	return len(rest) == 0 || opensJSON(rest)
+}
+
+func (d *Document) jsonDocuments() iter.Seq[*Document] {
+	return func(yield func(*Document) bool) {
+		cutter, decoder := d.cutter(), newJSONDecoder(d.Text)
+		for {
+			before := int(decoder.InputOffset())
+			value, err := decoder.ReadValue()
+			if errors.Is(err, io.EOF) {
+				return
+			}
+			end := int(decoder.InputOffset())
+			start := end - len(value)
+			if err != nil {
+				start, end = before, len(d.Text)
+			}
+			part := cutter.cut(start, end)
+			part.json = true
+			if !yield(part) || err != nil {
+				return
+			}
+		}
+	}
+}
+
+// Line is where the document starts.
+func (d *Document) Line() int { return d.line }
+
+// MayHold reports whether the document could hold any of the words, without parsing it.
+func (d *Document) MayHold(words ...string) bool {
+	// An escape or a binary scalar can spell any word.
+	for _, list := range [][]string{words, {`\x`, `\u`, `\U`, "\\\n", "\\\r", "binary"}} {
+		for _, word := range list {
+			if bytes.Contains(d.Text, []byte(word)) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// Separators bounds the number of values in the document's text, and so the memory to parse it.
+func (d *Document) Separators() int {
+	count := 0
+	for _, mark := range []string{",", "\n", "[", "{", "- ", "? "} {
+		count += bytes.Count(d.Text, []byte(mark))
+	}
+	return count + bytes.Count(d.Text, []byte("\r")) - bytes.Count(d.Text, []byte("\r\n"))
+}
+
+// fault is a finding whose place is known by offset, not by path.
+type fault struct {
+	finding.Finding
+	start, end int
+}
+
+func (f *fault) withHint(hint string) *fault {
+	f.Hint = hint
+	return f
+}
+
+func syntaxFault(at int, format string, args ...any) *fault {
+	return &fault{finding.Syntax.New("", format, args...), at, at}
+}
+
+func limitFault(at int, format string, args ...any) *fault {
+	return &fault{finding.Limit.New("", format, args...), at, at}
+}

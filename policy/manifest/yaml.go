@@ -1,0 +1,236 @@
+package manifest
+
+import (
+	"bytes"
+	"errors"
+	"strings"
+	"unicode/utf8"
+
+	"go.yaml.in/yaml/v4"
+
+	"github.com/kubevet/kubevet/policy/finding"
+)
+
+func (t *Tree) parseYAML() (*node, *fault) {
+	reader := yamlReader{tree: t, text: t.document.Text, at: position{0, 1, 1}}
+	var document yaml.Node
+	if err := yaml.Load(reader.text, &document); err != nil {
+		return nil, reader.fault(err)
+	}
+	root := &document
+	if root.Kind == yaml.DocumentNode {
+		root = root.Content[0]
+	}
+	n, problem := reader.value(root, 0)
+	if problem != nil {
+		return nil, reader.explain(problem)
+	}
+	return n, nil
+}
+
+// yamlReader turns the library's nodes into ours, which know where they end.
+type yamlReader struct {
+	tree *Tree
+	text []byte
+	// at follows the library's count of lines, which also breaks at NEL, LS and PS.
+	at      position
+	anchors map[*yaml.Node]*node
+}
+
+// seek returns the offset of one of the library's marks. It only moves forward.
+func (r *yamlReader) seek(line, column int) int {
+	at := r.at
+	for at.offset < len(r.text) && (at.line < line || at.line == line && at.column < column) {
+		char, width := rune(r.text[at.offset]), 1
+		if char >= utf8.RuneSelf {
+			char, width = utf8.DecodeRune(r.text[at.offset:])
+		}
+		at.offset += width
+		at.column++
+		if char == '\n' || char == '\r' && !bytes.HasPrefix(r.text[at.offset:], []byte("\n")) ||
+			char == '\u0085' || char == '\u2028' || char == '\u2029' {
+			at.line, at.column = at.line+1, 1
+		}
+	}
+	r.at = at
+	return at.offset
+}
+
+func (r *yamlReader) value(source *yaml.Node, depth int) (*node, *fault) {
+	n := r.tree.newNode()
+	n.start = r.seek(source.Line, source.Column)
+	n.size = int32(len(source.Value)) + 2
+	var problem *fault
+	switch {
+	case depth > r.tree.limits.Depth:
+		problem = r.tree.tooDeep(n.start)
+	case source.Kind == yaml.AliasNode:
+		problem = r.alias(n, source)
+	case source.Kind == yaml.ScalarNode:
+		n.end = r.scalarEnd(n.start, source)
+		problem = resolveScalar(n, source)
+	default:
+		problem = r.collection(n, source, depth)
+	}
+	if source.Anchor != "" {
+		if r.anchors == nil {
+			r.anchors = map[*yaml.Node]*node{}
+		}
+		r.anchors[source] = n
+	}
+	return n, problem
+}
+
+func (r *yamlReader) alias(n *node, source *yaml.Node) *fault {
+	target := r.anchors[source.Alias]
+	if target == nil {
+		return syntaxFault(n.start, "the alias names a value that holds it")
+	}
+	target.shared = true
+	n.kind, n.target, n.end = aliasNode, target, min(n.start+1+len(source.Value), len(r.text))
+	n.height, n.size = target.height, target.size
+	if r.tree.aliased += int(target.size); r.tree.aliased > r.tree.limits.AliasBytes {
+		return limitFault(n.start, "aliases add more than %d bytes to the document (--max-alias-bytes)", r.tree.limits.AliasBytes)
+	}
+	return nil
+}
+
+func (r *yamlReader) collection(n *node, source *yaml.Node, depth int) *fault {
+	n.kind, n.flow = listNode, source.Style&yaml.FlowStyle != 0
+	if source.Kind == yaml.MappingNode {
+		n.kind = mapNode
+	}
+	body := r.skipProperties(n.start, source)
+	n.end = body
+	n.children = make([]*node, len(source.Content))
+	for i, child := range source.Content {
+		var problem *fault
+		if n.children[i], problem = r.value(child, depth+1); problem != nil {
+			return problem
+		}
+		n.end = max(n.end, n.children[i].end)
+	}
+	// A pair in a flow list, as in [a: b], is a map with no brackets of its own.
+	if n.flow && body < len(r.text) && (r.text[body] == '{' || r.text[body] == '[') {
+		for n.end = skipBlank(r.text, n.end); n.end < len(r.text) && r.text[n.end] != '}' && r.text[n.end] != ']'; {
+			n.end = skipBlank(r.text, n.end+1)
+		}
+		n.end = min(n.end+1, len(r.text))
+	}
+	return r.tree.finish(n)
+}
+
+// skipProperties returns the offset after a node's anchor and tag.
+func (r *yamlReader) skipProperties(offset int, source *yaml.Node) int {
+	for offset < len(r.text) && (r.text[offset] == '!' || r.text[offset] == '&' && source.Anchor != "") {
+		for offset < len(r.text) && !isSpace(r.text[offset]) && !strings.ContainsRune(",]}", rune(r.text[offset])) {
+			offset++
+		}
+		if source.Kind == yaml.ScalarNode && source.Value == "" && source.Style&^yaml.TaggedStyle == 0 {
+			break
+		}
+		offset = skipBlank(r.text, offset)
+	}
+	return offset
+}
+
+func (r *yamlReader) scalarEnd(start int, source *yaml.Node) int {
+	text, offset := r.text, r.skipProperties(start, source)
+	switch {
+	case source.Style&(yaml.DoubleQuotedStyle|yaml.SingleQuotedStyle) != 0 && offset < len(text):
+		return closingQuote(text, offset)
+	case source.Style&(yaml.LiteralStyle|yaml.FoldedStyle) != 0:
+		offset = lineEnd(text, offset)
+	case len(source.Value) <= len(text)-offset && string(text[offset:offset+len(source.Value)]) == source.Value:
+		return offset + len(source.Value)
+	}
+	// These styles have no escapes: value and text differ only in white space.
+	for i := range len(source.Value) {
+		if !isSpace(source.Value[i]) {
+			for offset < len(text) && isSpace(text[offset]) {
+				offset++
+			}
+			offset = min(offset+1, len(text))
+		}
+	}
+	return offset
+}
+
+// closingQuote returns the offset after the scalar that opens at start.
+func closingQuote(text []byte, start int) int {
+	quote := text[start]
+	for i := start + 1; i < len(text); i++ {
+		switch {
+		case quote == '"' && text[i] == '\\', quote == '\'' && bytes.HasPrefix(text[i:], []byte("''")):
+			i++
+		case text[i] == quote:
+			return i + 1
+		}
+	}
+	return len(text)
+}
+
+func (r *yamlReader) fault(err error) *fault {
+	failure, ok := errors.AsType[*yaml.LoadError](err)
+	if !ok {
+		return r.explain(syntaxFault(0, "%s", strings.TrimPrefix(err.Error(), "yaml: ")))
+	}
+	mark, message := failure.Mark, failure.Message
+	// These are noticed far below the line that has the mistake.
+	if failure.ContextMark.Line > 0 && (strings.Contains(message, "end of stream") || strings.Contains(message, "expected ':'")) {
+		mark = failure.ContextMark
+	}
+	at := r.seek(mark.Line, mark.Column)
+	if mark.Line == 0 {
+		at = min(mark.Index, len(r.text))
+	}
+	if strings.Contains(message, "max depth") {
+		return r.tree.tooDeep(at)
+	}
+	if strings.HasPrefix(message, "unknown anchor") {
+		message = "the alias names no anchor above it" // the name may be a password that starts with *
+	}
+	return r.explain(syntaxFault(at, "%s", strings.TrimSpace(message+" "+failure.ContextMsg)))
+}
+
+const (
+	templateHint  = "This looks like a template. Render it first: helm template CHART | kubevet validate -"
+	longestSearch = 64 << 10
+)
+
+// templateLine matches a template's action at the top level, where no block of text can hold it.
+var templateLine = finding.LazyRegexp(`(?m)^(\{\{|\{%)|\.Values\.`)
+
+// IsTemplate reports whether the document cannot be read because it has yet to be rendered.
+func (d *Document) IsTemplate(limits Limits) bool {
+	if !bytes.Contains(d.Text, []byte("{{")) && !bytes.Contains(d.Text, []byte("{%")) {
+		return false
+	}
+	problem := (&Tree{document: d, limits: limits}).parse()
+	return problem != nil && problem.Hint == templateHint
+}
+
+// explain adds a hint for the usual causes of broken YAML.
+func (r *yamlReader) explain(problem *fault) *fault {
+	line := r.text[lineStart(r.text, problem.start):lineEnd(r.text, problem.start)]
+	indentation := line[:len(line)-len(bytes.TrimLeft(line, " \t"))]
+	says := func(words string) bool { return strings.Contains(problem.Message, words) }
+	switch {
+	case problem.Rule != finding.Syntax:
+	case bytes.Contains(line, []byte("{{")), templateLine().Match(r.text[:min(len(r.text), longestSearch)]):
+		problem.Hint = templateHint
+	case bytes.Contains(indentation, []byte("\t")), says("tab character"):
+		problem.Hint = "Indent with spaces. YAML forbids tabs there."
+	case r.text[skipBlank(r.text, 0)] == '%':
+		problem.Hint = "Remove the directive. kubectl cannot read one."
+	case says("names no anchor") && r.tree.document.list != nil:
+		problem.Hint = "The items of a List this large are read one by one, and cannot share anchors."
+	case says("names no anchor"):
+		problem.Hint = "Quote a value that starts with *. An anchor does not reach past ---."
+	case says("mapping values are not allowed"):
+		problem.Hint = `Check the indentation of this line, or quote a value that holds ": ".`
+	case says("expected key"), says("expected '-'"):
+		problem.Hint = "Line this up with the keys or items above it."
+	}
+	return problem
+}
