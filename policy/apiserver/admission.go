@@ -30,6 +30,7 @@ func admitDefaults(object runtime.Object, in Setting) {
 	}
 	if pod.Spec.ServiceAccountName == "" && !isMirror(pod) {
 		pod.Spec.ServiceAccountName = serviceaccount.DefaultServiceAccountName
+		pod.Spec.DeprecatedServiceAccount = serviceaccount.DefaultServiceAccountName //nolint:staticcheck // validation wants both
 	}
 	for _, limitRange := range in.LimitRanges {
 		_ = limitranger.PodMutateLimitFunc(limitRange, pod) // it never fails
