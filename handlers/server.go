@@ -75,6 +75,7 @@ func New(checker *policy.Checker, config Config) *Server {
 		router.Method(http.MethodPost, path, s.admit(path, work))
 	}
 	s.routeService(router)
+	routePage(router)
 	router.NotFound(handler(notFound).ServeHTTP)
 	router.MethodNotAllowed(wrongMethod(router).ServeHTTP)
 	s.Handler = router

@@ -1,0 +1,6 @@
+declare module "*.yaml" {
+  const text: string;
+  export default text;
+}
+
+declare module "*.css";

@@ -1,0 +1,50 @@
+import { curlCommand } from "../api/curl";
+import { copy } from "../browser/clipboard";
+import { answer, call, pending } from "../state/answer";
+import { token } from "../state/server";
+import { view } from "../state/settings";
+import { Options } from "../views/Options";
+import { QoSView } from "../views/QoSView";
+import { SanitizeView } from "../views/SanitizeView";
+import { TokenForm } from "../views/TokenForm";
+import { ValidateView } from "../views/ValidateView";
+import { Verdict } from "../views/Verdict";
+import { VPAView } from "../views/VPAView";
+import { Icon } from "./Icon";
+import { tabID, ViewTabs } from "./ViewTabs";
+
+function copyCurl() {
+  const withToken = token.value !== "" || answer.value?.outcome.kind === "unauthorized";
+  void copy(curlCommand(call.value, withToken), withToken ? "the command. It reads $KUBEVET_TOKEN" : "the command");
+}
+
+// A component of its own, so that it is drawn again for each answer and not for each key.
+function Details() {
+  if (!answer.value) return null;
+  const { call, outcome } = answer.value;
+  if (outcome.kind === "unauthorized") return <TokenForm />;
+  if (outcome.kind === "sanitized")
+    return <SanitizeView source={call.files[0]?.name ?? ""} result={outcome.sanitized} />;
+  if (outcome.kind !== "report") return null;
+  const View = call.path === "/qos" ? QoSView : call.path === "/validate/vpa" ? VPAView : ValidateView;
+  return <View results={outcome.report.results} />;
+}
+
+export function ResultPane() {
+  return (
+    <section class="pane results" aria-label="Results" data-pending={pending}>
+      <div class="bar">
+        <ViewTabs />
+        <button type="button" id="copy-curl" title="Copy as curl" onClick={copyCurl}>
+          <Icon name="terminal" />
+          <span>Copy as curl</span>
+        </button>
+      </div>
+      <div id="view" role="tabpanel" aria-labelledby={tabID(view.value)}>
+        <Options />
+        <Verdict />
+        <Details />
+      </div>
+    </section>
+  );
+}

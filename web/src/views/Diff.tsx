@@ -1,0 +1,28 @@
+import { Paged } from "./Paged";
+
+function Line({ text }: { text: string }) {
+  if (text.startsWith("-")) return <del>{text}</del>;
+  if (text.startsWith("+")) return <ins>{text}</ins>;
+  return <span class={text.startsWith(" ") ? "" : "hunk"}>{text}</span>;
+}
+
+export function Diff({ text }: { text: string }) {
+  // The first two lines only name the file.
+  const lines = text.replace(/\n$/, "").split("\n").slice(2);
+  return (
+    <section class="card">
+      <h3>
+        Diff <span class="position">Secret values are masked here only</span>
+      </h3>
+      <Paged items={lines} size={200}>
+        {(shown) => (
+          <pre class="diff">
+            {shown.map((line) => (
+              <Line text={line} />
+            ))}
+          </pre>
+        )}
+      </Paged>
+    </section>
+  );
+}
