@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"runtime"
 	"slices"
+	"strings"
 
 	"github.com/kubevet/kubevet/api"
 	"github.com/kubevet/kubevet/policy/apiserver"
@@ -142,7 +143,7 @@ func (r *run) judgeIn(c *cluster.Cluster, e *entry, o *manifest.Object) []findin
 	} else {
 		request.Object, verdict = draft.Create(r.ctx, setting)
 	}
-	found = append(found, verdict...)
+	found = append(found, slices.DeleteFunc(slices.Clone(verdict), isAside)...)
 	if vpa.Is(o.APIVersion, o.Kind) {
 		found = append(found, r.judgeVPA(e, o, request, found)...)
 	}
@@ -150,6 +151,11 @@ func (r *run) judgeIn(c *cluster.Cluster, e *entry, o *manifest.Object) []findin
 		return append(found, applySize(o)...)
 	}
 	return slices.Concat(found, applySize(o), r.admit(c, request, setting))
+}
+
+// isAside picks out the server's note that CEL rules wait for other errors. It is no fault of its own.
+func isAside(f finding.Finding) bool {
+	return f.Field == "" && strings.Contains(f.Message, "some validation rules were not checked")
 }
 
 // live returns the object that the draft would update, or nil.

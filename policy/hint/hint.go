@@ -24,6 +24,7 @@ var catalog = []advice{
 	{"`selector` does not match template `labels`", selectorMismatch},
 	{"fractional byte value", millibytes},
 	{"must be of type ", schemaType},
+	{`" must `, quotedPath},
 	{"Not found", missingVolume},
 	{"a lowercase RFC 1123", dnsName},
 	{"a DNS-1035 label", dnsName},
@@ -121,6 +122,16 @@ func schemaType(o *manifest.Object, f *finding.Finding) string {
 		return `Remove the "- " before the keys.`
 	case parts[2] == "string" && literal().MatchString(o.Text(o.Segments(f.Path())...)):
 		return "Remove the quotes."
+	}
+	return ""
+}
+
+var combinedSchema = finding.LazyRegexp(`^Invalid value: "": "([^"]+)" must (not )?validate `)
+
+// quotedPath places the errors of anyOf, oneOf, allOf and not, which have their path in the message alone.
+func quotedPath(_ *manifest.Object, f *finding.Finding) string {
+	if parts := combinedSchema().FindStringSubmatch(f.Message); parts != nil && f.Path() == "" {
+		f.At = parts[1]
 	}
 	return ""
 }

@@ -5,7 +5,7 @@ import (
 	"strconv"
 	"strings"
 
-	"go.yaml.in/yaml/v4"
+	"go.yaml.in/yaml/v3"
 	kubectlyaml "sigs.k8s.io/yaml"
 )
 
@@ -20,7 +20,7 @@ func resolveScalar(n *node, source *yaml.Node) *fault {
 			return nil
 		}
 		return askKubectl(n, source.Tag+" "+strconv.Quote(source.Value))
-	case source.Style != 0, n.end-n.start != len(source.Value) && source.Anchor == "" && source.Value != "":
+	case source.Style != 0, n.end-n.start != len(source.Value) && source.Anchor == "":
 		// Quoted, on several lines, or behind the bare tag "!".
 		n.plain = false
 		return nil

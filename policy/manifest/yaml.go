@@ -2,19 +2,17 @@ package manifest
 
 import (
 	"bytes"
-	"errors"
 	"strings"
 	"unicode/utf8"
 
-	"go.yaml.in/yaml/v4"
-
-	"github.com/kubevet/kubevet/policy/finding"
+	"go.yaml.in/yaml/v3"
 )
 
+// parseYAML uses the parser that has kubectl's scanner. Its successor reads flow collections differently.
 func (t *Tree) parseYAML() (*node, *fault) {
 	reader := yamlReader{tree: t, text: t.document.Text, at: position{0, 1, 1}}
 	var document yaml.Node
-	if err := yaml.Load(reader.text, &document); err != nil {
+	if err := yaml.Unmarshal(reader.text, &document); err != nil {
 		return nil, reader.fault(err)
 	}
 	root := &document
@@ -168,69 +166,4 @@ func closingQuote(text []byte, start int) int {
 		}
 	}
 	return len(text)
-}
-
-func (r *yamlReader) fault(err error) *fault {
-	failure, ok := errors.AsType[*yaml.LoadError](err)
-	if !ok {
-		return r.explain(syntaxFault(0, "%s", strings.TrimPrefix(err.Error(), "yaml: ")))
-	}
-	mark, message := failure.Mark, failure.Message
-	// These are noticed far below the line that has the mistake.
-	if failure.ContextMark.Line > 0 && (strings.Contains(message, "end of stream") || strings.Contains(message, "expected ':'")) {
-		mark = failure.ContextMark
-	}
-	at := r.seek(mark.Line, mark.Column)
-	if mark.Line == 0 {
-		at = min(mark.Index, len(r.text))
-	}
-	if strings.Contains(message, "max depth") {
-		return r.tree.tooDeep(at)
-	}
-	if strings.HasPrefix(message, "unknown anchor") {
-		message = "the alias names no anchor above it" // the name may be a password that starts with *
-	}
-	return r.explain(syntaxFault(at, "%s", strings.TrimSpace(message+" "+failure.ContextMsg)))
-}
-
-const (
-	templateHint  = "This looks like a template. Render it first: helm template CHART | kubevet validate -"
-	longestSearch = 64 << 10
-)
-
-// templateLine matches a template's action at the top level, where no block of text can hold it.
-var templateLine = finding.LazyRegexp(`(?m)^(\{\{|\{%)|\.Values\.`)
-
-// IsTemplate reports whether the document cannot be read because it has yet to be rendered.
-func (d *Document) IsTemplate(limits Limits) bool {
-	if !bytes.Contains(d.Text, []byte("{{")) && !bytes.Contains(d.Text, []byte("{%")) {
-		return false
-	}
-	problem := (&Tree{document: d, limits: limits}).parse()
-	return problem != nil && problem.Hint == templateHint
-}
-
-// explain adds a hint for the usual causes of broken YAML.
-func (r *yamlReader) explain(problem *fault) *fault {
-	line := r.text[lineStart(r.text, problem.start):lineEnd(r.text, problem.start)]
-	indentation := line[:len(line)-len(bytes.TrimLeft(line, " \t"))]
-	says := func(words string) bool { return strings.Contains(problem.Message, words) }
-	switch {
-	case problem.Rule != finding.Syntax:
-	case bytes.Contains(line, []byte("{{")), templateLine().Match(r.text[:min(len(r.text), longestSearch)]):
-		problem.Hint = templateHint
-	case bytes.Contains(indentation, []byte("\t")), says("tab character"):
-		problem.Hint = "Indent with spaces. YAML forbids tabs there."
-	case r.text[skipBlank(r.text, 0)] == '%':
-		problem.Hint = "Remove the directive. kubectl cannot read one."
-	case says("names no anchor") && r.tree.document.list != nil:
-		problem.Hint = "The items of a List this large are read one by one, and cannot share anchors."
-	case says("names no anchor"):
-		problem.Hint = "Quote a value that starts with *. An anchor does not reach past ---."
-	case says("mapping values are not allowed"):
-		problem.Hint = `Check the indentation of this line, or quote a value that holds ": ".`
-	case says("expected key"), says("expected '-'"):
-		problem.Hint = "Line this up with the keys or items above it."
-	}
-	return problem
 }

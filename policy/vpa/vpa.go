@@ -90,7 +90,7 @@ func Webhook(ctx context.Context, object, old []byte, known []finding.Finding) [
 	errs = slices.DeleteFunc(errs, func(err *field.Error) bool { return refused[err.Field] })
 	found := append(finding.VPAWebhook.FromErrors(errs), finding.VPAWebhook.FromWarnings(warnings)...)
 	for i := range found {
-		if f := &found[i]; f.Field == "" && strings.Contains(f.Message, `"Auto"`) {
+		if f := &found[i]; f.Warning && strings.Contains(f.Message, `"Auto"`) {
 			f.Field = "spec.updatePolicy.updateMode"
 		}
 	}
