@@ -45,7 +45,7 @@ function multipart(files: readonly Source[]): Omit<Wire, "url"> {
     return `Content-Disposition: form-data; name="file"; filename="${quoted}"\r\n\r\n${doc}`;
   });
   let boundary = "next-file";
-  while (parts.some((part) => part.includes(boundary))) boundary = `next-file-${Math.random().toString(36).slice(2)}`;
+  for (let n = 2; parts.some((part) => part.includes(boundary)); n++) boundary = `next-file-${n}`;
   return {
     contentType: `multipart/form-data; boundary=${boundary}`,
     body: `${parts.map((part) => `--${boundary}\r\n${part}\r\n`).join("")}--${boundary}--\r\n`,

@@ -24,6 +24,12 @@ const colors = HighlightStyle.define([
   { tag: [tags.separator, tags.punctuation, tags.bracket], color: "var(--muted)" },
 ]);
 
+// CodeMirror frees Tab only on an Escape that did nothing else, and going to a finding leaves a selection to drop.
+function releaseTab(view: EditorView): boolean {
+  view.setTabFocusMode(2000);
+  return false;
+}
+
 const shared: Extension = [
   EditorView.cspNonce.of(document.querySelector<HTMLElement>("link[nonce]")?.nonce ?? ""),
   EditorView.contentAttributes.of({ "aria-label": "Manifests", "aria-describedby": "editor-keys", tabindex: "0" }),
@@ -42,6 +48,7 @@ const shared: Extension = [
   yaml(),
   syntaxHighlighting(colors),
   keymap.of([
+    { key: "Escape", run: releaseTab },
     ...defaultKeymap,
     ...historyKeymap,
     ...searchKeymap,

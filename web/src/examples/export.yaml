@@ -7,6 +7,11 @@ metadata:
   uid: 0c8f6f0e-5b1d-4c57-9a43-7d2e1f6b8a90
   resourceVersion: "48211"
   creationTimestamp: "2026-03-02T09:14:07Z"
+  annotations:
+    scheduler.alpha.kubernetes.io/affinity: >-
+      {"podAntiAffinity": {"requiredDuringSchedulingIgnoredDuringExecution":
+      [{"topologyKey": "kubernetes.io/hostname",
+      "labelSelector": {"matchLabels": {"app": "trainer"}}}]}}
 spec:
   nodeName: pool-a-7f3c
   containers:
@@ -16,7 +21,7 @@ spec:
       resources:
         limits:
           memory: 8Gi
-          google.com/tpu: 4
+          cloud-tpus.google.com/v3: 8
   dnsPolicy: ClusterFirst
 status:
   phase: Running

@@ -4,7 +4,6 @@ kind: Deployment
 metadata:
   name: web
 spec:
-  replicas: 3
   selector:
     matchLabels: { app: web }
   template:
@@ -14,12 +13,10 @@ spec:
       containers:
         - name: web
           image: nginx:1.29
-          imagePullPolicy: IfNotPresnt
-          ports:
-            - containerPort: 80
+          imagePullPolicy: ifNotPresent
           resources:
-            requests: { cpu: "2", memory: 128m }
-            limits: { cpu: "1", memory: 256Mi }
+            requests: { cpu: 2, memory: 128Mi }
+            limits: { cpu: 1, memory: 256Mi }
 ---
 apiVersion: v1
 kind: Service
@@ -27,6 +24,6 @@ metadata:
   name: web
 spec:
   selector: { app: web }
-  sessionAfinity: ClientIP
   ports:
     - port: 80
+      targetport: 8080

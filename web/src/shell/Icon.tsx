@@ -4,6 +4,7 @@ const shapes = {
   ok: `${ring}M5.3 8.2l1.9 1.9 3.6-3.9`,
   error: `${ring}M5.8 5.8l4.4 4.4m0-4.4-4.4 4.4`,
   warning: "M8 2 1.5 13.5h13zM8 6.5v3m0 2v.1",
+  info: `${ring}M8 7.5V11M8 5v.1`,
   neutral: `${ring}M5.5 8h5`,
   close: "m4.5 4.5 7 7m0-7-7 7",
   copy: "M5.5 5.5h8v8h-8zM10.5 3V2.5h-8v8H3",

@@ -35,9 +35,11 @@ export function ResultPane() {
     <section class="pane results" aria-label="Results" data-pending={pending}>
       <div class="bar">
         <ViewTabs />
-        <button type="button" id="copy-curl" title="Copy as curl" onClick={copyCurl}>
+        <button type="button" id="copy-curl" aria-label="Copy as curl" onClick={copyCurl}>
           <Icon name="terminal" />
-          <span>Copy as curl</span>
+          <span>
+            <span class="wide">Copy as </span>curl
+          </span>
         </button>
       </div>
       <div id="view" role="tabpanel" aria-labelledby={tabID(view.value)}>

@@ -10,8 +10,15 @@ export interface Answer {
   outcome: Outcome;
 }
 
-/** The request that the text and the settings amount to. */
+const retries = signal(0);
+
+export function retry(): void {
+  retries.value++;
+}
+
+/** The request that the text and the settings amount to. A retry makes it anew. */
 export const call = computed((): Call => {
+  void retries.value;
   const path = view.value;
   switch (path) {
     case "/validate":
@@ -37,18 +44,12 @@ export const answer = computed(() => (latest.value?.call.path === view.value ? l
 /** The answer is not for the present text, so nothing may be applied from it. */
 export const pending = computed(() => latest.value?.call !== call.value);
 
-const retries = signal(0);
-
-export function retry(): void {
-  retries.value++;
-}
-
 const automaticRetries = 3;
 
 /** Keeps the answer current. Each change aborts the request before it, so a slow answer cannot arrive late. */
 export function keepAnswering(): void {
   effect(() => {
-    const [asked, bearer] = [call.value, token.value, retries.value];
+    const [asked, bearer] = [call.value, token.value];
     const controller = new AbortController();
     let timer = setTimeout(() => ask(0), pause(asked));
 

@@ -18,7 +18,7 @@ interface Example {
 }
 
 export const examples: [Example, ...Example[]] = [
-  { title: "Common mistakes", text: mistakes, path: "/validate" },
+  { title: "Mistakes", text: mistakes, path: "/validate" },
   { title: "Pod Security", text: privileged, path: "/validate", level: "baseline" },
   { title: "Burstable pod", text: qos, path: "/qos" },
   { title: "Capped VPA", text: vpa, path: "/validate/vpa" },

@@ -1,3 +1,4 @@
+import { isolateHistory } from "@codemirror/commands";
 import type { EditorState } from "@codemirror/state";
 import { EditorView } from "@codemirror/view";
 import { batch, signal } from "@preact/signals";
@@ -68,6 +69,7 @@ export function replaceText(text: string): void {
     changes: { from: 0, to: editor.state.doc.length, insert: text },
     selection: { anchor: 0 },
     scrollIntoView: true,
+    annotations: isolateHistory.of("full"),
   });
 }
 

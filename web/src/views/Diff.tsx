@@ -12,7 +12,7 @@ export function Diff({ text }: { text: string }) {
   return (
     <section class="card">
       <h3>
-        Diff <span class="position">Secret values are masked here only</span>
+        Diff <span class="position">Secret values are masked in the diff alone</span>
       </h3>
       <Paged items={lines} size={200}>
         {(shown) => (

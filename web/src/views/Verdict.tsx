@@ -32,7 +32,7 @@ function NextStep({ shown }: { shown: Answer }) {
   if (fixable.length < 2) return null;
   return (
     <button type="button" onClick={() => applyFixes(fixable)}>
-      Apply {fixable.length} fixes
+      Apply {fixable.length.toLocaleString("en")} fixes
     </button>
   );
 }

@@ -4,7 +4,7 @@ import type { Answer } from "../state/answer";
 import { count, sentence } from "./words";
 
 export interface Summary {
-  tone: "ok" | "error" | "warning" | "neutral";
+  tone: "ok" | "error" | "warning" | "info" | "neutral";
   title: string;
   detail: string;
 }
@@ -42,13 +42,17 @@ function summarizeReport(path: Path, { summary, results, kubernetesVersion }: Re
   const tally = [
     errors && count(errors, "error"),
     warnings && count(warnings, "warning"),
-    skipped && `${skipped} skipped`,
+    skipped && `${skipped.toLocaleString("en")} skipped`,
   ];
   const detail = (lead: string) => [lead, ...tally].filter(Boolean).join(" · ");
   if (invalid + unreadable > 0) {
     const title =
       path === "/qos" ? "Mend the errors to see the class" : `Kubernetes ${kubernetesVersion} would refuse this`;
-    return say("error", title, detail(`${invalid + unreadable} of ${count(objects, "object")} not valid`));
+    return say(
+      "error",
+      title,
+      detail(`${(invalid + unreadable).toLocaleString("en")} of ${count(objects, "object")} not valid`),
+    );
   }
   if (valid === 0) {
     const title =
@@ -61,7 +65,7 @@ function summarizeReport(path: Path, { summary, results, kubernetesVersion }: Re
   }
   if (path === "/qos") {
     const classes = new Set(results.flatMap((result) => result.qosClass ?? []));
-    return say("ok", `QoS class: ${[...classes].join(", ")}`, detail(count(valid, "workload")));
+    return say("info", `QoS class: ${[...classes].join(", ")}`, detail(count(valid, "workload")));
   }
   const what = path === "/validate/vpa" ? "The VPA webhook" : `Kubernetes ${kubernetesVersion}`;
   const title = `${what} would accept ${skipped ? "what was checked" : "this"}`;
