@@ -16,7 +16,8 @@ export function Diff({ text }: { text: string }) {
       </h3>
       <Paged items={lines} size={200}>
         {(shown) => (
-          <pre class="diff">
+          // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls sideways, so the keyboard must reach it
+          <pre class="diff" tabIndex={0}>
             {shown.map((line) => (
               <Line text={line} />
             ))}
