@@ -63,3 +63,22 @@ func (s *Server) authorize(w http.ResponseWriter, r *http.Request) error {
 	w.Header().Set("WWW-Authenticate", "Bearer")
 	return refuse(http.StatusUnauthorized, "this server needs its token, as Authorization: Bearer TOKEN")
 }
+
+// inTime answers at the deadline even if the work is inside Kubernetes' code, which cannot be
+// stopped. The request keeps its room until the work has ended.
+func inTime[T any](ctx context.Context, w http.ResponseWriter, work func() (T, error)) (result T, err error) {
+	answered := make(chan struct{})
+	stop := context.AfterFunc(ctx, func() {
+		defer close(answered)
+		w.Header().Set("Connection", "close")
+		writeProblem(w, ctx.Err())
+		_ = http.NewResponseController(w).Flush() // the client may be gone
+	})
+	defer func() {
+		if !stop() {
+			<-answered
+			err = ctx.Err()
+		}
+	}()
+	return work()
+}

@@ -1,10 +1,12 @@
 package handlers
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
 	"net/http"
+	"strconv"
 
 	"github.com/go-chi/chi/v5"
 
@@ -59,8 +61,13 @@ func writeProblem(w http.ResponseWriter, err error) {
 	if p.status == http.StatusServiceUnavailable {
 		w.Header().Set("Retry-After", "1")
 	}
-	_ = writeJSON(w, p.status, "application/problem+json",
-		api.Problem{Title: http.StatusText(p.status), Status: p.status, Detail: p.detail, RequestID: exchange.id}) // the client is gone
+	// With its length stated, the answer is whole even while the handler is still at work.
+	var body bytes.Buffer
+	_ = report.WriteJSON(&body, api.Problem{Title: http.StatusText(p.status), Status: p.status, Detail: p.detail, RequestID: exchange.id})
+	w.Header().Set("Content-Type", "application/problem+json")
+	w.Header().Set("Content-Length", strconv.Itoa(body.Len()))
+	w.WriteHeader(p.status)
+	_, _ = body.WriteTo(w) // the client may be gone
 }
 
 func writeJSON(w http.ResponseWriter, status int, contentType string, value any) error {

@@ -18,7 +18,9 @@ func (s *Server) sanitize(ctx context.Context, w http.ResponseWriter, c call) er
 	if len(files) != 1 {
 		return refuse(http.StatusBadRequest, "/sanitize takes one file, which may hold many documents, and got %d", len(files))
 	}
-	result, err := s.checker.Sanitize(ctx, files[0], list[api.Step](c.query, "steps"))
+	result, err := inTime(ctx, w, func() (*api.Sanitized, error) {
+		return s.checker.Sanitize(ctx, files[0], list[api.Step](c.query, "steps"))
+	})
 	if err != nil {
 		return err
 	}

@@ -39,7 +39,7 @@ func (s *Server) respond(ctx context.Context, w http.ResponseWriter, c call, req
 		IgnoreRules: list[string](c.query, "ignoreRule"), IgnoreKinds: list[string](c.query, "ignoreKind"), IgnorePaths: c.query["ignorePath"],
 		Subresource: api.Subresource(c.query.Get("subresource")), Require: api.QoSClass(c.query.Get("require")), NodeMemory: c.query.Get("nodeMemory"),
 	}
-	result, err := s.checker.Check(ctx, request)
+	result, err := inTime(ctx, w, func() (*api.Report, error) { return s.checker.Check(ctx, request) })
 	if err != nil {
 		return err
 	}

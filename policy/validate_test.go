@@ -92,6 +92,8 @@ func TestTypes(t *testing.T) {
 		{"a wrong type has no echo", doc("v1", "Pod", "a", "spec: {containers: {name: a}}"), "wrong-type spec.containers"},
 		{"a gated field", podOf("lifecycle: {stopSignal: SIGINT}", "os: {name: linux}"), "?feature-gate spec.containers[0].lifecycle.stopSignal"},
 		{"a huge quantity", podOf("resources: {limits: {cpu: '1e999999999'}}", ""), "limit spec.containers[0].resources.limits[cpu]"},
+		{"a volume with too many paths to compare", podOf("", "volumes: [{name: v, secret: {items: ["+strings.Repeat("{key: a, path: a},", 800)+"]}}]"), "limit spec.volumes"},
+		{"too many topologies to compare", doc("storage.k8s.io/v1", "StorageClass", "a", "allowedTopologies: ["+strings.Repeat("{   },", 800)+"]"), "limit allowedTopologies"},
 		{"too large to apply", doc("v1", "ConfigMap", "a", "data: {a: "+strings.Repeat("x", 300_000)+"}"), "?apply-size metadata.name"},
 		{"a node port past any range", doc("v1", "Service", "a", "spec: {type: NodePort, ports: [{port: 80, nodePort: 70000}]}"), "apiserver spec.ports[0].nodePort"},
 		{"a node port outside the default range", doc("v1", "Service", "a", "spec: {type: NodePort, ports: [{port: 80, nodePort: 80}]}"),

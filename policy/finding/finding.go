@@ -64,8 +64,15 @@ func (f *Finding) Path() string {
 // FromErrors converts Kubernetes' field errors, and keeps their wording.
 func (r *Rule) FromErrors(errs field.ErrorList) []Finding {
 	var found []Finding
+	room := 1 << 20
 	for _, err := range errs {
-		f := Finding{Rule: r, Warning: r.Warning, Type: err.Type, Field: err.Field, Message: err.ErrorBody(), Value: err.BadValue}
+		// Some rules quote a whole list in the error about each of its items.
+		worded := *err
+		if room < 0 {
+			worded.BadValue = field.OmitValueType{}
+		}
+		f := Finding{Rule: r, Warning: r.Warning, Type: err.Type, Field: err.Field, Message: worded.ErrorBody(), Value: err.BadValue}
+		room -= len(f.Message)
 		if f.Field == "<nil>" || f.Field == "[]" {
 			f.Field = ""
 		}

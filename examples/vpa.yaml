@@ -1,0 +1,11 @@
+apiVersion: autoscaling.k8s.io/v1
+kind: VerticalPodAutoscaler
+metadata:
+  name: web
+spec:
+  targetRef: {apiVersion: apps/v1, kind: Deployment, name: web}
+  resourcePolicy:
+    containerPolicies:
+      - containerName: nginx
+        minAllowed: {memory: 2Gi}
+        maxAllowed: {memory: 1Gi}
