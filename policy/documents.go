@@ -49,21 +49,24 @@ func (c *Checker) open(ctx context.Context, d *manifest.Document, use func(*mani
 		if weight > 0 || values <= light {
 			return true
 		}
-		weight = int64(min(values, c.limits.Values))
-		return c.parsing.Acquire(ctx, weight) == nil
+		if wanted := int64(min(values, c.limits.Values)); c.parsing.Acquire(ctx, wanted) == nil {
+			weight = wanted
+		}
+		return weight > 0
 	}
 	if len(d.Text) > light && !wait(d.Separators()) {
 		return
 	}
-	release := func() { c.parsing.Release(weight) }
+	defer func() {
+		if weight > 0 {
+			c.parsing.Release(weight)
+		}
+	}()
 	tree := d.Parse(c.limits.Limits)
-	if !wait(tree.Expansion() / bytesPerValue) {
-		return
+	if wait(tree.Expansion() / bytesPerValue) {
+		use(tree)
+		tree.Release()
 	}
-	if weight > 0 {
-		defer release()
-	}
-	use(tree)
 }
 
 // inParallel calls work for each index below count, on all cores, until the context ends.

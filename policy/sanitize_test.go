@@ -151,3 +151,23 @@ func TestSanitizeProperties(t *testing.T) {
 		}
 	})
 }
+
+// FuzzSanitize checks that a second run changes nothing, and that a run with no changes keeps every byte.
+func FuzzSanitize(f *testing.F) {
+	f.Add(string(sample.Stream(1, 2, false, sample.Exported, sample.Service)))
+	f.Add(podOf("resources: &r {limits: {cloud-tpus.google.com/v3: 8}}", "initContainers: [{resources: *r}], restartPolicy: Always"))
+	f.Add(`{"kind": "List", "items": [{"apiVersion": "v1", "kind": "Service", "metadata": {"uid": "u"}, "spec": {"clusterIP": "10.0.0.1"}}]}`)
+	f.Fuzz(func(t *testing.T, text string) {
+		file := files(text)[0]
+		first, err := checker.Sanitize(t.Context(), file, allSteps)
+		if err != nil {
+			return
+		}
+		if (len(first.Changes) == 0) != (first.Manifest == string(file.Text)) {
+			t.Fatalf("%+v does not account for the text", first.Changes)
+		}
+		if again := sanitized(t, "\ufeff"+first.Manifest, allSteps...); len(again.Changes) > 0 {
+			t.Errorf("a second run on %q changed %+v", first.Manifest, again.Changes)
+		}
+	})
+}

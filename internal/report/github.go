@@ -18,9 +18,13 @@ var (
 func writeGitHub(w io.Writer, r *api.Report) error {
 	return buffered(w, func(out *bufio.Writer) {
 		for it := range items(r) {
+			lines := strings.Split(it.standalone(), "\n")
+			for i := range lines {
+				lines[i] = Printable(lines[i])
+			}
 			fmt.Fprintf(out, "::%s file=%s,line=%d,col=%d,endColumn=%d,title=kubevet %s::%s\n", it.severity,
 				escapeProperty.Replace(repositoryPath(it.result.Source)), it.Line, it.Column, it.EndColumn, escapeProperty.Replace(it.Rule),
-				escapeMessage.Replace(it.standalone()))
+				escapeMessage.Replace(strings.Join(lines, "\n")))
 		}
 		if why := QuietFailure(r); why != "" {
 			fmt.Fprintf(out, "::error title=kubevet::%s\n", why)

@@ -45,7 +45,7 @@ func (t Text) Write(w io.Writer, r *api.Report) error {
 				t.writeItem(out, it)
 			}
 			if result.Omitted > 0 {
-				fmt.Fprintf(out, "%s: %s more not listed\n", place(result.Source, result.Line), count(result.Omitted, "finding"))
+				fmt.Fprintf(out, "%s: %s not listed\n", place(result.Source, result.Line), count(result.Omitted, "more finding"))
 			}
 		}
 		t.writeSkipped(out, r)

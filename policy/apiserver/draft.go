@@ -34,7 +34,7 @@ func (k *Kind) Decode(in decode.Input) *Draft {
 	}
 	d.Object, _ = scheme.New(k.GroupVersionKind) // install has registered every built-in kind
 	d.Result = target.decoder.Into(d.Object, in)
-	d.Findings = append(d.Findings, hiddenHugeNumbers(d.Object)...)
+	d.Findings = append(d.Findings, tooCostly(k, d.Object, len(in.JSON))...)
 	if slices.ContainsFunc(d.Findings, func(f finding.Finding) bool { return f.Rule == finding.Limit }) {
 		d.Object = nil
 	} else {

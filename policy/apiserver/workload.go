@@ -156,6 +156,31 @@ func (c *Child) Create(ctx context.Context, in Setting) (*Stored, []finding.Find
 	return c.create(ctx, in, &verdict{Strategy: c.Kind.Strategy, repeat: c.Path != ""})
 }
 
+// Slim takes out of a pod what has passed the same rules as a template, for a pod that no admission will see.
+func (c *Child) Slim() {
+	pod, ok := c.Object.(*corev1.Pod)
+	if !ok {
+		return
+	}
+	// Only a StatefulSet adds labels of its own.
+	if _, added := pod.Labels[appsv1.StatefulSetPodNameLabel]; !added {
+		pod.Labels = nil
+	}
+	pod.Spec.Affinity, pod.Spec.Tolerations, pod.Spec.TopologySpreadConstraints = nil, nil, nil
+	pod.Spec.Containers = slices.Clone(pod.Spec.Containers)
+	for i := range pod.Spec.Containers {
+		container := &pod.Spec.Containers[i]
+		container.Env, container.EnvFrom, container.LivenessProbe, container.ReadinessProbe, container.StartupProbe = nil, nil, nil, nil, nil
+		// A pod's defaults depend on these.
+		if !pod.Spec.HostNetwork {
+			container.Ports = nil
+		}
+		if pod.Spec.Resources == nil {
+			container.Resources = corev1.ResourceRequirements{}
+		}
+	}
+}
+
 // Rebase moves findings about the child to its template.
 func (c *Child) Rebase(found []finding.Finding) []finding.Finding {
 	for i := range found {

@@ -1,6 +1,7 @@
 package decode
 
 import (
+	"bytes"
 	"cmp"
 	"reflect"
 	"strconv"
@@ -26,7 +27,9 @@ var (
 // misfit says why raw is no value of type t, or returns nil. It also returns what to go on with.
 func misfit(raw jsontext.Value, t reflect.Type, secret bool) (*finding.Finding, jsontext.Value) {
 	kind := raw.Kind()
-	if kind == 'n' || kind == '"' && t.Kind() == reflect.String {
+	const digitsThatFit = 9
+	isSmallInteger := kind == '0' && len(raw) <= digitsThatFit && !bytes.ContainsAny(raw, ".eE")
+	if kind == 'n' || kind == '"' && t.Kind() == reflect.String || isSmallInteger && (t.Kind() == reflect.Int32 || t.Kind() == reflect.Int64) {
 		return nil, nil
 	}
 	text := string(raw)

@@ -82,6 +82,9 @@ func indirect(t reflect.Type) reflect.Type {
 var selfDecoding sync.Map
 
 func decodesItself(t reflect.Type) bool {
+	if t.PkgPath() == "" {
+		return false
+	}
 	known, ok := selfDecoding.Load(t)
 	if !ok {
 		known = reflect.PointerTo(t).Implements(reflect.TypeFor[json.Unmarshaler]())

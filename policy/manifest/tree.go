@@ -2,6 +2,7 @@ package manifest
 
 import (
 	"slices"
+	"sync"
 
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
@@ -20,6 +21,7 @@ type Tree struct {
 	faults []*fault
 	// aliased is the size of all that aliases have added so far.
 	aliased int
+	blocks  []*block
 	spare   []node
 	masked  []byte
 	plan    plan
@@ -58,14 +60,28 @@ func (t *Tree) parse() (problem *fault) {
 	return problem
 }
 
-// newNode hands out nodes from blocks, which spares the collector most of its work.
+// block is memory for nodes. Using blocks again spares the collector much of its work.
+type block [32]node
+
+var idleBlocks = sync.Pool{New: func() any { return new(block) }}
+
 func (t *Tree) newNode() *node {
 	if len(t.spare) == 0 {
-		t.spare = make([]node, min(8+len(t.document.Text)/40, 512))
+		fresh := idleBlocks.Get().(*block)
+		t.blocks, t.spare = append(t.blocks, fresh), fresh[:]
 	}
 	n := &t.spare[0]
 	t.spare = t.spare[1:]
 	return n
+}
+
+// Release gives the tree's memory to later trees. Its objects must not be used again, but what they have returned stays sound.
+func (t *Tree) Release() {
+	for _, used := range t.blocks {
+		*used = block{}
+		idleBlocks.Put(used)
+	}
+	*t = Tree{}
 }
 
 func (t *Tree) tooDeep(at int) *fault {
