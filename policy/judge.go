@@ -178,7 +178,7 @@ func (r *run) live(kind *apiserver.Kind, id cluster.ID, setting apiserver.Settin
 func (r *run) admit(c *cluster.Cluster, request cluster.Request, setting apiserver.Setting) []finding.Finding {
 	found := c.Admit(r.ctx, request)
 	for _, child := range request.Object.Children() {
-		if c.Empty() && r.PodSecurity == "" {
+		if c.Empty() && r.PodSecurity == "" && !child.MergesLabelKeys() {
 			child.Slim()
 		}
 		stored, verdict := child.Create(r.ctx, setting)

@@ -3,14 +3,12 @@ package apiserver
 import (
 	"context"
 	"fmt"
-	"reflect"
 	"slices"
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
-	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 	"k8s.io/apiserver/pkg/admission"
 	"k8s.io/kubernetes/pkg/apis/certificates"
@@ -83,18 +81,22 @@ func dedupOwners(object metav1.Object, v *verdict) {
 		return
 	}
 	var repeated []string
-	seen := map[types.UID]metav1.OwnerReference{}
+	seen := map[string]bool{}
 	object.SetOwnerReferences(slices.DeleteFunc(owners, func(owner metav1.OwnerReference) bool {
-		if first, ok := seen[owner.UID]; !ok {
-			seen[owner.UID] = owner
-		} else if reflect.DeepEqual(first, owner) {
+		key := string(encode(owner))
+		again := seen[key]
+		if seen[key] = true; again {
 			repeated = append(repeated, string(owner.UID))
-			return true
 		}
-		return false
+		return again
 	}))
-	if len(repeated) > 0 {
-		v.AddWarning("", fmt.Sprintf(".metadata.ownerReferences contains duplicate entries; API server dedups owner references in 1.20+, "+
-			"and may reject such requests as early as 1.24; please fix your requests; duplicate UID(s) observed: %v", strings.Join(repeated, ", ")))
+	if len(repeated) == 0 {
+		return
 	}
+	when := ""
+	if v.patch {
+		when = " after mutating admission happens"
+	}
+	v.AddWarning("", fmt.Sprintf(".metadata.ownerReferences contains duplicate entries%s; API server dedups owner references in 1.20+, "+
+		"and may reject such requests as early as 1.24; please fix your requests; duplicate UID(s) observed: %v", when, strings.Join(repeated, ", ")))
 }

@@ -104,7 +104,7 @@ func (d *Draft) receive(in Setting, v *verdict) (*Stored, metav1.Object, []findi
 
 func (d *Draft) conclude(stored *Stored, found []finding.Finding) []finding.Finding {
 	for i := range found {
-		found[i].At = cmp.Or(found[i].At, writtenPath(d.Kind, found[i].Field))
+		found[i].At = cmp.Or(found[i].At, d.writtenPath(found[i]))
 	}
 	if d.Kind.Deprecation != "" {
 		found = append(found, finding.APIServerWarning.New("apiVersion", "%s", d.Kind.Deprecation))
@@ -116,7 +116,7 @@ func (d *Draft) conclude(stored *Stored, found []finding.Finding) []finding.Find
 func generatedName(strategy Strategy, prefix string) string {
 	const suffix = "xxxxx"
 	name := strategy.GenerateName(prefix)
-	if name == prefix {
+	if name == prefix || name == "" {
 		return name
 	}
 	return name[:len(name)-len(suffix)] + suffix

@@ -74,12 +74,7 @@ func (k *Kind) convert(object runtime.Object, version string) (runtime.Object, e
 	if k.Custom != nil {
 		return object, nil
 	}
-	// Events are the one kind whose internal type belongs to another group.
-	group := k.Group
-	if k.Kind == "Event" && version == runtime.APIVersionInternal {
-		group = ""
-	}
-	return scheme.UnsafeConvertToVersion(object, schema.GroupVersion{Group: group, Version: version})
+	return scheme.UnsafeConvertToVersion(object, schema.GroupVersion{Group: k.Group, Version: version})
 }
 
 // requestContext holds what the server's filters would have put there. Declarative validation needs it.

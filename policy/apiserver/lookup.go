@@ -9,6 +9,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/validation"
 	"k8s.io/apimachinery/pkg/util/validation/field"
+	"k8s.io/apiserver/pkg/endpoints/deprecation"
 	clientscheme "k8s.io/client-go/kubernetes/scheme"
 
 	"github.com/kubevet/kubevet/policy/finding"
@@ -33,6 +34,10 @@ var served = sync.OnceValue(func() map[[2]string]*Kind {
 	for _, kind := range builtIns {
 		if introduced, _ := lifecycle(kind.GroupVersionKind); introduced <= Minor() {
 			kinds[[2]string{kind.GroupVersion().String(), kind.Kind}] = kind
+			if object, _ := scheme.New(kind.GroupVersionKind); deprecation.IsDeprecated(object, 1, Minor()) {
+				object.GetObjectKind().SetGroupVersionKind(kind.GroupVersionKind)
+				kind.Deprecation = deprecation.WarningMessage(object)
+			}
 		}
 	}
 	return kinds

@@ -2,36 +2,109 @@ package apiserver
 
 import (
 	"regexp"
+	"slices"
+	"strconv"
 	"strings"
+
+	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
 
 	"github.com/kubevet/kubevet/policy/finding"
 )
 
-// internalPaths turn the paths of the server's internal types into those that a file has.
-var internalPaths = []struct {
-	// marker spares most paths the pattern.
-	marker  string
+// internalPath turns a path of the server's internal types into the one that a file has.
+type internalPath struct {
 	pattern func() *regexp.Regexp
 	written string
+}
+
+func moved(pattern, written string) internalPath {
+	return internalPath{finding.LazyRegexp(pattern), written}
+}
+
+// sharedPaths hold for any kind. The marker spares most paths the pattern.
+var sharedPaths = []struct {
+	marker string
+	internalPath
 }{
-	{"emplate.", finding.LazyRegexp(`([tT]emplate)\.(labels|annotations)`), "$1.metadata.$2"},
-	{"resources[", finding.LazyRegexp(`resources\[storage\]`), "resources.requests[storage]"},
-	{"securityContext.", finding.LazyRegexp(`securityContext\.(hostNetwork|hostPID|hostIPC|hostUsers|shareProcessNamespace)`), "$1"},
-	{"spec.validation", finding.LazyRegexp(`^spec\.validation\.`), "spec.versions[0].schema."},
-	{"spec.", finding.LazyRegexp(`^spec\.(subresources|additionalPrinterColumns|selectableFields)`), "spec.versions[0].$1"},
-	{"spec.version", finding.LazyRegexp(`^spec\.version$`), "spec.versions[0].name"},
-	{"status.storedVersions", finding.LazyRegexp(`^status\.storedVersions.*`), "spec.versions"},
-	{"spec.conversion.", finding.LazyRegexp(`^spec\.conversion\.webhookClientConfig`), "spec.conversion.webhook.clientConfig"},
-	{"spec.conversion.", finding.LazyRegexp(`^spec\.conversion\.conversionReviewVersions`), "spec.conversion.webhook.conversionReviewVersions"},
-	{"spec.clusterIPs", finding.LazyRegexp(`^spec\.clusterIPs\[0\]$`), "spec.clusterIP"},
+	{"emplate.", moved(`([tT]emplate)\.(labels|annotations)`, "$1.metadata.$2")},
+	{"resources[", moved(`resources\[storage\]`, "resources.requests[storage]")},
+	{"securityContext.", moved(`securityContext\.(hostNetwork|hostPID|hostIPC|hostUsers|shareProcessNamespace)`, "$1")},
+}
+
+// ownPaths are by group, version and kind.
+var ownPaths = map[[3]string][]internalPath{
+	{"apiextensions.k8s.io", "v1", "CustomResourceDefinition"}: {
+		moved(`^spec\.validation\.`, "spec.versions[0].schema."),
+		moved(`^spec\.(subresources|additionalPrinterColumns|selectableFields)`, "spec.versions[0].$1"),
+		moved(`^spec\.version$`, "spec.versions[0].name"),
+		moved(`^status\.storedVersions.*`, "spec.versions"),
+		moved(`^spec\.conversion\.webhookClientConfig`, "spec.conversion.webhook.clientConfig"),
+		moved(`^spec\.conversion\.conversionReviewVersions`, "spec.conversion.webhook.conversionReviewVersions"),
+	},
+	{"autoscaling", "v1", "HorizontalPodAutoscaler"}: {moved(`^spec\.metrics.*`, "spec.targetCPUUtilizationPercentage")},
+	{"events.k8s.io", "v1", "Event"}: {
+		moved(`^involvedObject`, "regarding"), moved(`^message`, "note"), moved(`^count`, "deprecatedCount"), moved(`^source`, "deprecatedSource"),
+		moved(`^firstTimestamp`, "deprecatedFirstTimestamp"), moved(`^lastTimestamp`, "deprecatedLastTimestamp"),
+	},
+	{"", "v1", "Event"}:   {moved(`^reportingController`, "reportingComponent")},
+	{"", "v1", "Node"}:    {moved(`^metadata\.taints`, "spec.taints"), moved(`^metadata\.nodeSwapStatus`, "status.nodeInfo.swap")},
+	{"", "v1", "Service"}: {moved(`^spec\.clusterIPs\[0\]$`, "spec.clusterIP"), moved(`^spec\.LoadBalancer`, "spec.loadBalancer")},
 }
 
 // writtenPath returns "" when a file has the path as it is.
-func writtenPath(k *Kind, path string) string {
-	for _, internal := range internalPaths {
-		if k.Custom == nil && strings.Contains(path, internal.marker) && internal.pattern().MatchString(path) {
-			return internal.pattern().ReplaceAllString(path, internal.written)
+func (d *Draft) writtenPath(f finding.Finding) string {
+	k, path := d.Kind, f.Field
+	if k.Custom != nil {
+		return ""
+	}
+	switch object := d.Object.(type) {
+	case *appsv1.StatefulSet:
+		// Warnings are given on the volumes as they were written.
+		if !f.Warning {
+			path = writtenVolume(object, path)
+		}
+	case *corev1.Secret:
+		key, isData := strings.CutPrefix(path, "data[")
+		if _, isText := object.StringData[strings.TrimSuffix(key, "]")]; isData && isText {
+			path = "stringData[" + key
 		}
 	}
-	return ""
+	for _, shared := range sharedPaths {
+		if strings.Contains(path, shared.marker) {
+			path = shared.pattern().ReplaceAllString(path, shared.written)
+		}
+	}
+	for _, own := range ownPaths[[3]string{k.Group, k.Version, k.Kind}] {
+		path = own.pattern().ReplaceAllString(path, own.written)
+	}
+	if path == f.Field {
+		return ""
+	}
+	return path
+}
+
+// writtenVolume undoes ValidateStatefulSetSpec, which puts a volume for each claim first.
+func writtenVolume(set *appsv1.StatefulSet, path string) string {
+	const volumes = "spec.template.spec.volumes["
+	rest, isVolume := strings.CutPrefix(path, volumes)
+	if !isVolume {
+		return path
+	}
+	number, rest, _ := strings.Cut(rest, "]")
+	index, _ := strconv.Atoi(number)
+	claims := map[string]bool{}
+	for _, claim := range set.Spec.VolumeClaimTemplates {
+		claims[claim.Name] = true
+	}
+	if index -= len(claims); index < 0 {
+		return "spec.volumeClaimTemplates"
+	}
+	written := slices.IndexFunc(set.Spec.Template.Spec.Volumes, func(volume corev1.Volume) bool {
+		if !claims[volume.Name] {
+			index--
+		}
+		return index < 0
+	})
+	return volumes + strconv.Itoa(written) + "]" + rest
 }

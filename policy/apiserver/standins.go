@@ -3,13 +3,17 @@ package apiserver
 import (
 	"context"
 	"errors"
+	"slices"
+	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 	resourcev1 "k8s.io/api/resource/v1"
+	"k8s.io/apimachinery/pkg/api/operation"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/validation/field"
+	"k8s.io/apiserver/pkg/registry/rest"
 	corev1client "k8s.io/client-go/kubernetes/typed/core/v1"
 	"k8s.io/kubernetes/pkg/apis/core"
 	"k8s.io/kubernetes/pkg/apis/core/validation"
@@ -42,7 +46,28 @@ func (bindingStrategy) WarningsOnUpdate(context.Context, runtime.Object, runtime
 }
 
 func (bindingStrategy) Validate(_ context.Context, object runtime.Object) field.ErrorList {
-	return validation.ValidatePodBinding(object.(*core.Binding))
+	binding := object.(*core.Binding)
+	errs := validation.ValidatePodBinding(binding)
+	for _, problem := range validation.ValidatePodName(binding.Name, false) {
+		errs = append(errs, field.Invalid(field.NewPath("metadata", "name"), binding.Name, problem))
+	}
+	return errs
+}
+
+// GenerateName gives no name, since a Binding's is that of its pod.
+func (bindingStrategy) GenerateName(string) string { return "" }
+
+func (bindingStrategy) DeclarativeValidationConfig(context.Context, runtime.Object, runtime.Object) rest.DeclarativeValidationConfig {
+	return rest.DeclarativeValidationConfig{}
+}
+
+// ValidateDeclaratively drops the errors on metadata, of which a Binding needs only its pod's name and namespace.
+func (bindingStrategy) ValidateDeclaratively(_ context.Context, _, _ runtime.Object, errs field.ErrorList,
+	_ operation.Type, _ rest.DeclarativeValidationConfig,
+) field.ErrorList {
+	return slices.DeleteFunc(errs, func(err *field.Error) bool {
+		return strings.HasPrefix(err.Field, "metadata.") && !strings.HasPrefix(err.Field, "metadata.name")
+	})
 }
 
 func (s bindingStrategy) ValidateUpdate(ctx context.Context, object, _ runtime.Object) field.ErrorList {

@@ -115,10 +115,12 @@ type fieldSpan struct {
 	gates       string
 }
 
-// untagged are gated fields whose source has no +featureGate tag for the generator to find.
+// untagged are gated fields whose source has no +featureGate tag for the generator to find, or a wrong one.
 var untagged = []fieldSpan{
 	{"k8s.io/api/core/v1.VolumeSource", "image", OldestMinor, NewestMinor, "ImageVolume"},
 	{"k8s.io/api/core/v1.Lifecycle", "stopSignal", OldestMinor, NewestMinor, "ContainerStopSignals"},
+	{"k8s.io/api/core/v1.Container", "restartPolicy", OldestMinor, NewestMinor, "ContainerRestartRules"},
+	{"k8s.io/api/core/v1.VolumeProjection", "podCertificate", OldestMinor, NewestMinor, "PodCertificateRequest"},
 	{"k8s.io/api/core/v1.PodSpec", "hostUsers", OldestMinor, NewestMinor, "UserNamespacesSupport"},
 	{"k8s.io/api/batch/v1.JobSpec", "managedBy", OldestMinor, NewestMinor, "JobManagedBy"},
 }

@@ -4,17 +4,20 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 	jsonv1 "github.com/go-json-experiment/json/v1"
 	jsonpatch "gopkg.in/evanphx/json-patch.v4"
 	corev1 "k8s.io/api/core/v1"
+	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	utiljson "k8s.io/apimachinery/pkg/util/json"
 	"k8s.io/apimachinery/pkg/util/jsonmergepatch"
 	"k8s.io/apimachinery/pkg/util/strategicpatch"
+	"k8s.io/apimachinery/pkg/util/validation/field"
 	"k8s.io/apiserver/pkg/registry/rest"
-	clientscheme "k8s.io/client-go/kubernetes/scheme"
 
 	"github.com/kubevet/kubevet/api"
 	"github.com/kubevet/kubevet/policy/cost"
@@ -48,6 +51,7 @@ func (d *Draft) Live(ctx context.Context, in Setting) *Live {
 	if !d.Sound() {
 		return nil
 	}
+	d = d.asSent()
 	written := d.Object.(metav1.Object)
 	live := &Live{applied: d.JSON}
 	exported := written.GetUID() != "" || written.GetResourceVersion() != ""
@@ -75,6 +79,19 @@ func (d *Draft) Live(ctx context.Context, in Setting) *Live {
 	return live
 }
 
+// asSent spells raw JSON as kubectl and a merge do, with sorted keys, for the kinds whose
+// immutable fields hold some: the server compares it byte for byte.
+func (d *Draft) asSent() *Draft {
+	var content map[string]any
+	if d.Kind.Group != "resource.k8s.io" && d.Kind.Kind != "ControllerRevision" || utiljson.Unmarshal(d.JSON, &content) != nil {
+		return d
+	}
+	if sorted := d.Kind.Decode(decode.Input{JSON: encode(content)}); sorted.Sound() {
+		return sorted
+	}
+	return d
+}
+
 // status returns a merge patch with the status that a create has dropped, or nil.
 func (d *Draft) status(stored *Stored) []byte {
 	var written struct {
@@ -87,6 +104,10 @@ func (d *Draft) status(stored *Stored) []byte {
 	if claim, ok := stored.Object().(*corev1.PersistentVolumeClaim); ok {
 		written.Status = encode(corev1.PersistentVolumeClaimStatus{Phase: corev1.ClaimBound, Capacity: claim.Spec.Resources.Requests})
 		return encode(written)
+	}
+	// A CRD's scope and kind are fixed once it is established.
+	if _, ok := stored.Object().(*apiextensionsv1.CustomResourceDefinition); ok {
+		return []byte(`{"status":{"conditions":[{"type":"Established","status":"True"}]}}`)
 	}
 	return nil
 }
@@ -102,12 +123,21 @@ func (d *Draft) Update(ctx context.Context, in Setting, live *Live, subresource 
 	if !next.Sound() {
 		return nil, next.Findings
 	}
-	v := &verdict{Strategy: cmp.Or(k.Subresources[subresource], k.Strategy)}
+	// A patch for a list item that the live object lacks leaves its directives behind as fields.
+	if i := slices.IndexFunc(next.Findings, func(f finding.Finding) bool { return f.Rule == finding.UnknownField }); i >= 0 && k.Custom == nil {
+		return nil, []finding.Finding{finding.APIServer.New(next.Findings[i].Field, "the patch that kubectl apply sends is refused: %s", next.Findings[i].Message)}
+	}
+	v := &verdict{Strategy: cmp.Or(k.Subresources[subresource], k.Strategy), patch: true}
 	stored, object, found := next.receive(in, v)
 	if stored == nil {
 		return nil, found
 	}
 	old := live.internal.(metav1.Object)
+	// A manifest with an empty resourceVersion makes the patch clear the live one.
+	if object.GetResourceVersion() == "" && !v.AllowUnconditionalUpdate(ctx) {
+		required := field.Invalid(field.NewPath("metadata", "resourceVersion"), 0, "must be specified for an update")
+		return nil, []finding.Finding{finding.APIServer.FromErrors(field.ErrorList{required})[0].WithHint("Remove resourceVersion.")}
+	}
 	object.SetResourceVersion(old.GetResourceVersion())
 	if old.GetUID() == someUID {
 		object.SetUID(someUID)
@@ -118,10 +148,10 @@ func (d *Draft) Update(ctx context.Context, in Setting, live *Live, subresource 
 	return stored, d.conclude(stored, found)
 }
 
-// mergeInto is kubectl's three-way merge: strategic for the types that kubectl knows, else a JSON merge.
+// mergeInto is kubectl's three-way merge: strategic for built-in kinds, else a JSON merge.
 func (d *Draft) mergeInto(live *Live) ([]byte, error) {
 	current := encode(live.As(d.Kind))
-	if !clientscheme.Scheme.Recognizes(d.Kind.GroupVersionKind) {
+	if d.Kind.Custom != nil {
 		patch, err := jsonmergepatch.CreateThreeWayJSONMergePatch(live.applied, d.JSON, current)
 		if err != nil {
 			return nil, err

@@ -30,6 +30,8 @@ type verdict struct {
 	unallocated bool
 	// repeat is set for an object made from a template that has had the declarative rules and warnings.
 	repeat bool
+	// patch is set for an update.
+	patch bool
 }
 
 var errRefused = field.ErrorList{field.Forbidden(nil, "")}
@@ -45,6 +47,7 @@ func (v *verdict) ValidateDeclaratively(ctx context.Context, object, old runtime
 	if inner, ok := v.Strategy.(rest.DeclarativeValidationStrategy); ok && !v.repeat && len(errs) < manyErrors {
 		errs = inner.ValidateDeclaratively(ctx, object, old, errs, op, inner.DeclarativeValidationConfig(ctx, object, old))
 	}
+	errs = slices.DeleteFunc(errs, func(err *field.Error) bool { return isLater(err.Detail) })
 	if v.errs = errs; len(errs) > 0 {
 		return errRefused
 	}
@@ -76,7 +79,7 @@ func (v *verdict) findings(k *Kind, err error) []finding.Finding {
 				f.Field == "spec.healthCheckNodePort" && f.Type == field.ErrorTypeRequired
 		})
 	}
-	return append(found, finding.APIServerWarning.FromWarnings(v.warnings)...)
+	return append(found, finding.APIServerWarning.FromWarnings(slices.DeleteFunc(v.warnings, isLater))...)
 }
 
 // fromStatus converts an error that the server would send as a Status.

@@ -31,20 +31,33 @@ type Difference struct {
 // Decoder decodes for one Kubernetes version. The zero value knows the linked one, with all gates on.
 type Decoder struct {
 	differences map[Field]Difference
-	// blanks are the newer fields as JSON, with the values that leave no trace in a Go struct.
-	blanks [][]byte
-	routes sync.Map
+	// newerKeys are the names of the newer fields, as JSON has them before a value.
+	newerKeys [][]byte
+	routes    sync.Map
 }
 
 // New returns a decoder for a target with these differences.
 func New(differences map[Field]Difference) *Decoder {
 	d := &Decoder{differences: differences}
 	for field, difference := range differences {
-		if difference.Since != "" {
-			d.blanks = append(d.blanks, []byte(field.Name+`":null`), []byte(field.Name+`":{}`), []byte(field.Name+`":""`))
+		key := []byte(field.Name + `":`)
+		if difference.Since != "" && !slices.ContainsFunc(d.newerKeys, func(known []byte) bool { return bytes.Equal(known, key) }) {
+			d.newerKeys = append(d.newerKeys, key)
 		}
 	}
 	return d
+}
+
+// mayHideNewer reports whether a newer field's name comes with a value that may leave no trace in a Go struct.
+func (d *Decoder) mayHideNewer(data []byte) bool {
+	for _, key := range d.newerKeys {
+		for _, rest, found := bytes.Cut(data, key); found; _, rest, found = bytes.Cut(rest, key) {
+			if len(rest) > 1 && (bytes.IndexByte([]byte("nf0-"), rest[0]) >= 0 || string(rest[:2]) == `""` || string(rest[:2]) == "{}") {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // Input is one object as compact JSON with no duplicate keys.
@@ -78,8 +91,7 @@ var strict = json.JoinOptions(json.RejectUnknownMembers(true), jsontext.AllowDup
 // Into fills the struct that into points at with all of the input that is sound.
 func (d *Decoder) Into(into any, in Input) Result {
 	value := reflect.ValueOf(into).Elem()
-	if !in.HugeNumber && json.Unmarshal(in.JSON, into, strict) == nil && !d.differs(value) &&
-		!slices.ContainsFunc(d.blanks, func(blank []byte) bool { return bytes.Contains(in.JSON, blank) }) {
+	if !in.HugeNumber && json.Unmarshal(in.JSON, into, strict) == nil && !d.differs(value) && !d.mayHideNewer(in.JSON) {
 		return Result{JSON: in.JSON}
 	}
 	value.SetZero()

@@ -42,7 +42,10 @@ func cleanExport(e *edit) {
 
 func (e *edit) cleanPod() {
 	spec := path{"spec"}
-	e.remove(spec.to("nodeName"), "set by the scheduler")
+	// A mirror pod is valid only with its node.
+	if !e.Has("metadata", "annotations", corev1.MirrorPodAnnotationKey) {
+		e.remove(spec.to("nodeName"), "set by the scheduler")
+	}
 	e.remove(spec.to("ephemeralContainers"), "a create refuses them")
 	const token = "the service account's token, added by admission"
 	tokens := map[string]bool{}
