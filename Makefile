@@ -1,6 +1,92 @@
 # A static binary needs no C toolchain, and runs in an empty image.
 export CGO_ENABLED = 0
+export TOOLS_DIR ?= $(CURDIR)/.tools
 
-.PHONY: build
+VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null)
+LDFLAGS = -s -w -X github.com/kubevet/kubevet/internal/build.version=$(VERSION)
+PLATFORMS = linux_amd64 linux_arm64 darwin_amd64 darwin_arm64 windows_amd64 windows_arm64
+DIST = dist
+FUZZTIME = 1m
+MUTANTS = 100000
+BENCH = .
+
+.PHONY: build run install test lint race fuzz generate docs tools bench conformance profile dist
+
 build:
-	go build -ldflags '-s -w' -o bin/kubevet ./cmd/kubevet
+	go build -ldflags '$(LDFLAGS)' -o bin/kubevet ./cmd/kubevet
+
+run: build
+	exec bin/kubevet serve
+
+install:
+	go install -ldflags '$(LDFLAGS)' ./cmd/kubevet
+
+# Tests of the binary must not be answered from the cache, which does not know of it.
+test: build
+	go test -count 1 -timeout 30m $(TESTFLAGS) ./...
+
+lint: $(TOOLS_DIR)/golangci-lint web/node_modules
+	go vet ./...
+	$(TOOLS_DIR)/golangci-lint run
+	cd web && npm run typecheck && npm run lint
+
+race:
+	CGO_ENABLED=1 go test -race -pgo off -timeout 30m ./policy ./handlers
+
+fuzz:
+	set -e; for package in ./policy/manifest ./policy/decode ./policy ./handlers; do \
+	  for target in $$(go test -pgo off -list '^Fuzz' $$package | grep '^Fuzz'); do \
+	    go test -pgo off -run '^$$' -fuzz "^$$target$$" -fuzztime $(FUZZTIME) -fuzzminimizetime 2s $$package; \
+	  done; \
+	done
+
+generate: web/node_modules
+	go generate ./...
+	cd web && npm run build
+
+docs:
+	go test -count 1 ./test/docs -update
+
+web/node_modules: web/package-lock.json
+	cd web && npm ci
+	touch $@
+
+# What the tests and the linter use. etcd, Chromium, wrk and GNU time come from the system.
+tools: $(TOOLS_DIR)/golangci-lint $(TOOLS_DIR)/kubeconform
+
+$(TOOLS_DIR)/golangci-lint $(TOOLS_DIR)/kube-apiserver-1.34 &:
+	micromamba create --yes --quiet --prefix $(TOOLS_DIR)/conda --channel conda-forge \
+	  kubernetes-server=1.34.3 kubernetes-client=1.34.3 golangci-lint=2.12.2 kubernetes-helm=4.2.0 actionlint
+	for tool in golangci-lint kubectl helm actionlint; do ln -sf conda/bin/$$tool $(TOOLS_DIR)/$$tool; done
+	ln -sf conda/bin/kube-apiserver $(TOOLS_DIR)/kube-apiserver-1.34
+
+$(TOOLS_DIR)/kube-apiserver-1.37:
+	go build -tags reference -o $@ ./test/reference/kube-apiserver
+
+$(TOOLS_DIR)/kubeconform:
+	GOFLAGS= GOBIN=$(TOOLS_DIR) go install github.com/yannh/kubeconform/cmd/kubeconform@v0.8.0
+
+$(TOOLS_DIR)/kubectl-validate:
+	GOFLAGS= GOBIN=$(TOOLS_DIR) go install sigs.k8s.io/kubectl-validate@v0.0.4
+
+PEERS = $(addprefix $(TOOLS_DIR)/,kube-apiserver-1.34 kubeconform kubectl-validate)
+
+bench: build $(PEERS)
+	CI_REQUIRE_TOOLS=1 go test ./test/bench -run '^$$' -bench '$(BENCH)' -benchtime 1x -timeout 60m $(if $(MANIFESTS),-manifests '$(abspath $(MANIFESTS))')
+
+conformance: $(PEERS) $(TOOLS_DIR)/kube-apiserver-1.37
+	CI_REQUIRE_TOOLS=1 go test -count 1 -timeout 0 -v ./test/conformance -version 1.34 -mutants $(MUTANTS) -peers 5000
+	CI_REQUIRE_TOOLS=1 go test -count 1 -timeout 0 -v ./test/conformance -version 1.37 -mutants $(MUTANTS)
+
+profile:
+	mkdir -p bin
+	go test -pgo off -run '^$$' -bench . -benchtime 3s -o bin/policy.test -cpuprofile bin/cpu.pprof ./policy
+	go tool pprof -proto -output cmd/kubevet/default.pgo bin/cpu.pprof
+
+dist:
+	set -e; for platform in $(PLATFORMS); do \
+	  name=kubevet_$(VERSION)_$$platform; mkdir -p $(DIST)/$$name; \
+	  GOOS=$${platform%_*} GOARCH=$${platform#*_} go build -ldflags '$(LDFLAGS)' -o $(DIST)/$$name/ ./cmd/kubevet; \
+	  cp LICENSE README.md $(DIST)/$$name; \
+	  tar -C $(DIST) -czf $(DIST)/$$name.tar.gz $$name; rm -r $(DIST)/$$name; \
+	done

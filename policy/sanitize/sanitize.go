@@ -57,6 +57,7 @@ func Plan(o *manifest.Object, chosen []api.Step) ([]api.Change, []finding.Findin
 			step.run(e)
 		}
 	}
+	slices.SortStableFunc(e.changes, func(a, b api.Change) int { return a.Line - b.Line })
 	return e.changes, e.warnings
 }
 

@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"strings"
 	"sync"
+	"syscall"
 	"testing"
 )
 
@@ -108,7 +109,8 @@ func Start(tb testing.TB, command *exec.Cmd) *Server {
 		s.logged <- log.String()
 	}()
 	tb.Cleanup(func() {
-		_ = s.Process.Kill() // it may have ended
+		// A kill would not reach a server that make has started.
+		_ = s.Process.Signal(syscall.SIGTERM) // it may have ended
 		s.Wait()
 	})
 	var listening struct{ URL string }
