@@ -50,7 +50,7 @@ func HoldsHugeNumber(text string) bool {
 }
 
 var (
-	patternCall    = finding.LazyRegexp(`\b(?:matches|find|findAll)\s*\(\s*([rR]?["'])?`)
+	patternCall    = finding.LazyRegexp(`\b(?:matches|find|findAll)\s*\((?:[^(),]*,)?\s*([rR]?["'])?`)
 	stringLiterals = finding.LazyRegexp(`(?s)""".*?"""|'''.*?'''|"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'`)
 )
 
@@ -101,8 +101,9 @@ func (r *Rules) Affordable(values ...any) bool {
 	eachString(values, func(text string) {
 		longest = max(longest, len(text))
 		huge = huge || r.quantities && manifest.IsHugeNumber(text)
+		// Any string could be the pattern. Most are prose, so only what their repeats add is counted.
 		if r.computed {
-			program = max(program, r.program+Pattern(text))
+			program = max(program, r.program+Pattern(text)-len(text))
 		}
 	})
 	return !huge && program <= LargestProgram && program*longest <= Budget

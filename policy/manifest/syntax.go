@@ -80,6 +80,12 @@ func (r *yamlReader) explain(problem *fault) *fault {
 		problem.Hint = templateHint
 	case bytes.Contains(indentation, []byte("\t")), says("tab character"):
 		problem.Hint = "Indent with spaces. YAML forbids tabs there."
+	case bytes.HasPrefix(line, []byte("```")):
+		problem.Hint = "Remove the Markdown fence around the manifest."
+	case bytes.Contains(r.text, []byte(":\u00a0")), bytes.Contains(r.text, []byte("\n\u00a0")):
+		problem.Hint = "The text has no-break spaces (U+00A0), as copying from a web page leaves. Replace them with plain ones."
+	case bytes.HasPrefix(bytes.TrimSpace(r.text), []byte("//")), r.text[skipBlank(r.text, 0)] == '{' && bytes.Contains(r.text, []byte("// ")):
+		problem.Hint = "Remove the // comments. JSON has none."
 	case r.text[skipBlank(r.text, 0)] == '%':
 		problem.Hint = "Remove the directive. kubectl cannot read one."
 	case says("names no anchor") && r.tree.document.list != nil:
