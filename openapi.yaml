@@ -557,7 +557,7 @@ components:
         ignored: {x-order: 10, type: boolean, description: It was skipped at the caller's wish.}
         errors: {x-order: 11, type: array, items: {$ref: "#/components/schemas/Finding"}}
         warnings: {x-order: 12, type: array, items: {$ref: "#/components/schemas/Finding"}}
-        omitted: {x-order: 13, type: integer, description: "Findings past the limit for one object, which are not listed."}
+        omitted: {x-order: 13, type: integer, description: "Findings that are not listed, past the limit for one object or for the report."}
         qosClass: {$ref: "#/components/schemas/QoSClass"}
         reasons: {type: array, items: {type: string}, description: Why the pod has its QoS class.}
         qos:

@@ -430,7 +430,7 @@ type Result struct {
 	Errors   []Finding `json:"errors"`
 	Warnings []Finding `json:"warnings"`
 
-	// Omitted Findings past the limit for one object, which are not listed.
+	// Omitted Findings that are not listed, past the limit for one object or for the report.
 	Omitted  int      `json:"omitted,omitempty"`
 	Qos      *QoS     `json:"qos,omitempty"`
 	QosClass QoSClass `json:"qosClass,omitempty"`

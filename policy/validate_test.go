@@ -112,6 +112,7 @@ func TestHints(t *testing.T) {
 		{podOf("env: [{name: A, value: no}]", ""), "no", "Quote it", "Quote the value"},
 		{podOf("ports: [{containerPort: '80'}]", ""), "'80'", "Remove the quotes", ""},
 		{podOf("resources: {requests: {memory: 512m}}", ""), "512m", "Did you mean 512Mi?", ""},
+		{podOf("resources: {limits: {memory: 128m}}", ""), "128m", "Did you mean 128Mi?", ""},
 		{podOf("resources: {requests: {memory: 512MB}}", ""), "512MB", "Did you mean 512Mi?", ""},
 		{podOf("resources: {requests: {cpu: 2}, limits: {cpu: 1}}", ""), "2", "Lower the cpu request to 1, or raise the limit to 2.", ""},
 		{podOf("volumeMounts: [{name: dta, mountPath: /d}]", "volumes: [{name: data}]"), "dta", `Did you mean "data"?`, ""},

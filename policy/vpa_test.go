@@ -43,9 +43,9 @@ func TestVPARules(t *testing.T) {
 
 func TestVPARanges(t *testing.T) {
 	text := strings.Replace(vpaOf("a", "resourcePolicy: {containerPolicies: [{containerName: '*', maxAllowed: {cpu: 2}}]}"), "spec:",
-		"status: {recommendation: {containerRecommendations: [{containerName: web, target: {cpu: 250m}}]}}, spec:", 1)
+		"status: {recommendation: {containerRecommendations: [{containerName: web, target: {cpu: 350m}}]}}, spec:", 1)
 	ranges := check(t, policy.Request{Job: policy.ValidateVPAs, Files: files(text)}).Results[0].VPA
-	if len(ranges) != 2 || ranges[1].Container != "web" || ranges[1].Amounts["target"].Value != 0.25 || ranges[1].Amounts["maxAllowed"].Quantity != "2" {
+	if len(ranges) != 2 || ranges[1].Container != "web" || ranges[1].Amounts["target"].Value != 0.35 || ranges[1].Amounts["maxAllowed"].Quantity != "2" {
 		t.Errorf("got %+v", ranges)
 	}
 }

@@ -38,6 +38,7 @@ var catalog = []advice{
 	{"Pod QOS Class may not change", fixed("Keep the pod's class, or replace the pod.")},
 	{"pod updates may not change fields", fixed("Replace the pod. To change only cpu and memory in place, use the resize subresource.")},
 	{"updates to statefulset spec", fixed("Undo the change, or delete the StatefulSet with --cascade=orphan and create it again.")},
+	{"violates PodSecurity", fixed("Change the fields that the message names, or run the pod in a namespace with a lower level.")},
 	{"immutable", fixed("Undo the change, or delete the object and create it again.")},
 	{"feature flag", fixed("If your autoscaler has the gate on, pass it with --feature-gates.")},
 	{"feature gate", fixed("If your cluster has the gate on, pass it with --feature-gates.")},
@@ -101,6 +102,10 @@ func selectorMismatch(o *manifest.Object, f *finding.Finding) string {
 }
 
 func millibytes(o *manifest.Object, f *finding.Finding) string {
+	// A request that is not written was copied from the limit.
+	if written := o.Segments(f.Path()); o.IsMap(written...) {
+		f.At = strings.Replace(f.Path(), ".requests[", ".limits[", 1)
+	}
 	if amount, ok := strings.CutSuffix(o.Text(o.Segments(f.Path())...), "m"); ok {
 		return fmt.Sprintf("The suffix m means thousandths of a byte. Did you mean %sMi?", amount)
 	}

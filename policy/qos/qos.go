@@ -192,8 +192,9 @@ func amounts(requests, limits corev1.ResourceList) api.Resources {
 // Amount gives a quantity both as Kubernetes writes it and as a number that JSON can hold.
 func Amount(quantity resource.Quantity) api.Amount {
 	value := quantity.AsApproximateFloat64()
-	if math.IsNaN(value) {
-		value = 0
+	// Thousandths give 350m as 0.35, with no error in the last digit.
+	if math.IsNaN(value) || math.Abs(value) < 1e12 {
+		value = float64(quantity.MilliValue()) / 1000
 	}
 	return api.Amount{Quantity: quantity.String(), Value: max(-math.MaxFloat64, min(value, math.MaxFloat64))}
 }

@@ -350,7 +350,7 @@ export interface components {
             ignored?: boolean;
             errors: components["schemas"]["Finding"][];
             warnings: components["schemas"]["Finding"][];
-            /** @description Findings past the limit for one object, which are not listed. */
+            /** @description Findings that are not listed, past the limit for one object or for the report. */
             omitted?: number;
             qosClass?: components["schemas"]["QoSClass"];
             /** @description Why the pod has its QoS class. */
