@@ -27,7 +27,8 @@ func (d *Decoder) differs(v reflect.Value) bool {
 		}
 	case reflect.Struct:
 		for _, r := range d.routesOf(v.Type()) {
-			if field := v.Field(r.index); r.differs && !field.IsZero() || !r.differs && d.differs(field) {
+			// A struct that is no pointer can be written, and still be zero.
+			if field := v.Field(r.index); r.differs && (!field.IsZero() || field.Kind() == reflect.Struct) || !r.differs && d.differs(field) {
 				return true
 			}
 		}

@@ -21,7 +21,7 @@ func TestOldestTarget(t *testing.T) {
 		{"a sidecar's is kept", pod + "}], initContainers: [{name: b, image: b, restartPolicy: Always}]}", ""},
 		{"a pod certificate is dropped", pod + "}], volumes: [{name: a, projected: {sources: [{podCertificate: {}}]}}]}",
 			"feature-gate spec.volumes[0].projected.sources[0].podCertificate"},
-		{"a newer field that is zero", "apiVersion: storage.k8s.io/v1, kind: CSINode, spec: {drivers: []}, status: {}", "newer-field status"},
+		{"a newer field that is zero", "apiVersion: storage.k8s.io/v1, kind: CSINode, spec: {drivers: []}, status: {storageHealth: null}", "newer-field status"},
 		{"a newer number that is zero", `apiVersion: apiextensions.k8s.io/v1, kind: CustomResourceDefinition, status: {observedGeneration: 0}`,
 			"newer-field status.observedGeneration"},
 	}
