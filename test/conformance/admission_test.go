@@ -1,0 +1,101 @@
+package conformance
+
+import (
+	"fmt"
+	"os"
+	"strings"
+	"testing"
+
+	"github.com/kubevet/kubevet/api"
+	"github.com/kubevet/kubevet/policy/manifest"
+)
+
+// tenant returns the object of a kind from testdata/tenants.yaml, in a namespace.
+func tenant(kind, namespace string) object {
+	for _, o := range load("tenants.yaml") {
+		if o.text("kind") == kind {
+			o.set(namespace, "metadata", "namespace")
+			return o
+		}
+	}
+	panic("no tenant is a " + kind)
+}
+
+func container(fields string) string {
+	return `{"spec": {"containers": [{"name": "app", "image": "example.com/app:1.0", ` + fields + `}]}}`
+}
+
+func inTemplate(patch string) string { return `{"spec": {"template": ` + patch + `}}` }
+
+func TestAdmission(t *testing.T) {
+	t.Parallel()
+	c := newComparison(t)
+	c.checker = newChecker(manifest.NewSource("admission.yaml", must(os.ReadFile("testdata/admission.yaml"))))
+	for _, o := range load("admission.yaml") {
+		c.install(t, o)
+	}
+	c.install(t, parse([]byte(`{"apiVersion": "storage.k8s.io/v1", "kind": "StorageClass", "metadata": {"name": "fast"},
+		"provisioner": "example.com/disk", "allowVolumeExpansion": true}`)))
+	eventually(t, "the policies are in force", func() bool {
+		service, pod := tenant("Service", "governed"), tenant("Pod", "governed")
+		service.remove("metadata", "labels")
+		return len(c.create(service, dryRun).warnings) > 0 && c.create(pod, dryRun).ok() && c.create(tenant("Deployment", "governed"), dryRun).ok()
+	})
+
+	c.examples(false, []example{
+		{"a limit above the maximum", tenant("Pod", "limited"), container(`"resources": {"limits": {"cpu": "3"}}`), "maximum cpu usage per Container"},
+		{"a request above the default limit", tenant("Pod", "limited"), container(`"resources": {"requests": {"cpu": "1"}}`), "less than or equal to cpu limit"},
+		{"a ratio in a template", tenant("Deployment", "limited"), inTemplate(container(`"resources": {"requests": {"cpu": "50m"}, "limits": {"cpu": "1"}}`)), "ratio per Container"},
+		{"a small claim", tenant("PersistentVolumeClaim", "limited"), `{"spec": {"resources": {"requests": {"storage": "1Mi"}}}}`, "minimum storage usage"},
+		{"a host namespace", tenant("Pod", "baseline"), `{"spec": {"hostPID": true}}`, `violates PodSecurity "baseline:latest"`},
+		{"the warn level", tenant("Pod", "baseline"), `{"spec": {"securityContext": null}}`, `would violate PodSecurity "restricted:latest"`},
+		{"a pinned level", tenant("Deployment", "restricted"), inTemplate(`{"spec": {"securityContext": null}}`), `violates PodSecurity "restricted:v1.28"`},
+		{"a request that a quota demands", tenant("Pod", "rationed"), container(`"resources": {"requests": {"cpu": "1"}}`), "must specify limits.memory"},
+		{"outside a quota's scope", tenant("Pod", "rationed"), container(`"resources": {}`), ""},
+		{"a deadline's scope", tenant("Pod", "rationed"), `{"spec": {"activeDeadlineSeconds": 60}}`, "exceeded quota: no-short-lived"},
+		{"a priority's scope", tenant("Deployment", "rationed"), inTemplate(`{"spec": {"priorityClassName": "high"}}`), "exceeded quota: no-high-priority"},
+		{"node ports", tenant("Service", "rationed"), `{"spec": {"type": "NodePort"}}`, "services.nodeports"},
+		{"a storage class", tenant("PersistentVolumeClaim", "rationed"), `{"spec": {"resources": {"requests": {"storage": "2Gi"}}}}`, "fast.storageclass"},
+		{"a parameter by name", tenant("Deployment", "governed"), inTemplate(`{"spec": {"containers": [{"name": "app", "image": "app"}]}}`), "images come from example.com/"},
+		{"a parameter by label", tenant("Deployment", "governed"), `{"spec": {"replicas": 4}}`, "'replicas' denied"},
+		{"a match condition", tenant("Deployment", "governed"), `{"spec": {"replicas": 4, "paused": true}}`, ""},
+		{"no parameter, which is allowed", tenant("Deployment", "limited"), `{"spec": {"replicas": 4}}`, ""},
+		{"the namespace's labels", tenant("Pod", "governed"), `{"spec": {"hostNetwork": true}}`, "'registry' denied"},
+		{"a failing expression that warns", tenant("Service", "governed"), `{"metadata": {"labels": null}}`, "no such key"},
+	})
+
+	var seeds []object
+	for _, namespace := range []string{"limited", "baseline", "restricted", "governed"} {
+		seeds = append(seeds, tenant("Deployment", namespace))
+	}
+	for _, namespace := range []string{"limited", "baseline", "restricted", "governed", "rationed"} {
+		seeds = append(seeds, tenant("Pod", namespace), tenant("Service", namespace), tenant("PersistentVolumeClaim", namespace))
+	}
+	c.creates(seeds, smallCount())
+	c.updates(c.installSeeds(seeds), smallCount())
+	c.examples(true, []example{
+		{"the old object", tenant("Deployment", "governed"), `{"spec": {"replicas": 0}}`, "oldObject"},
+		{"a claim that outgrows its bounds", tenant("PersistentVolumeClaim", "limited"), `{"spec": {"resources": {"requests": {"storage": "3Gi"}}}}`, "maximum storage usage"},
+	})
+}
+
+// A dry run takes up no quota, so the pods are created until one is refused.
+func TestQuotaHoldsAsManyReplicas(t *testing.T) {
+	t.Parallel()
+	c := &comparison{cluster: startCluster(t), t: t}
+	c.checker = newChecker(manifest.NewSource("admission.yaml", must(os.ReadFile("testdata/admission.yaml"))))
+	for _, o := range load("admission.yaml") {
+		c.install(t, o)
+	}
+	deployment := tenant("Deployment", "rationed")
+	const room = 5
+	for replicas := 1; replicas <= room+1; replicas++ {
+		deployment.set(number(fmt.Sprint(replicas)), "spec", "replicas")
+		pod := children(deployment)[0]
+		pod.set(fmt.Sprint("app-", replicas), "metadata", "name")
+		a, result := c.create(pod, forReal), must(c.judge(mutant{object: deployment}))
+		if fits := replicas <= room; strings.Contains(a.status.Message, "exceeded quota") == fits || (result.Status == api.StatusValid) != fits {
+			t.Errorf("with %d replicas, the server says %q, and kubevet %v", replicas, a.status.Message, result.Errors)
+		}
+	}
+}

@@ -1,0 +1,169 @@
+package conformance
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"io"
+	"net/http"
+	"net/url"
+	"strings"
+	"testing"
+	"time"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	utilnet "k8s.io/apimachinery/pkg/util/net"
+
+	"github.com/kubevet/kubevet/test/reference"
+)
+
+const (
+	dryRun     = "?fieldValidation=Strict&dryRun=All"
+	forReal    = "?fieldValidation=Strict"
+	plainJSON  = "application/json"
+	mergePatch = "application/merge-patch+json"
+)
+
+// cluster is a running server, and what it serves.
+type cluster struct {
+	*reference.Server
+	resources map[schema.GroupVersionKind]metav1.APIResource
+}
+
+func startCluster(t *testing.T) *cluster {
+	t.Helper()
+	c := &cluster{reference.Start(t, reference.Tool(t, "kube-apiserver-"+*version)), map[schema.GroupVersionKind]metav1.APIResource{}}
+	var groups metav1.APIGroupList
+	c.get("/apis").into(&groups)
+	c.discover(schema.GroupVersion{Version: "v1"})
+	for _, group := range groups.Groups {
+		for _, v := range group.Versions {
+			c.discover(schema.GroupVersion{Group: group.Name, Version: v.Version})
+		}
+	}
+	return c
+}
+
+func (c *cluster) discover(gv schema.GroupVersion) {
+	var list metav1.APIResourceList
+	c.get(root(gv)).into(&list)
+	for _, resource := range list.APIResources {
+		if !strings.Contains(resource.Name, "/") {
+			c.resources[gv.WithKind(resource.Kind)] = resource
+		}
+	}
+}
+
+func root(gv schema.GroupVersion) string {
+	if gv.Group == "" {
+		return "/api/" + gv.Version
+	}
+	return "/apis/" + gv.String()
+}
+
+func namespaceOf(o object) string { return cmp.Or(o.text("metadata", "namespace"), "default") }
+
+func (c *cluster) collection(o object) string {
+	resource, address := c.resources[o.gvk()], root(o.gvk().GroupVersion())
+	if resource.Namespaced {
+		address += "/namespaces/" + url.PathEscape(namespaceOf(o))
+	}
+	return address + "/" + resource.Name
+}
+
+func (c *cluster) address(o object) string {
+	return c.collection(o) + "/" + url.PathEscape(o.text("metadata", "name"))
+}
+
+// answer is the server's reply. Its code is 0 when kubectl would not have sent the request.
+type answer struct {
+	code     int
+	body     []byte
+	status   metav1.Status
+	warnings []string
+}
+
+func unsent(why any) answer { return answer{status: metav1.Status{Message: fmt.Sprint(why)}} }
+
+func (a answer) ok() bool { return a.code/100 == 2 }
+
+func (a answer) into(value any) { _ = json.Unmarshal(a.body, value) } // a failure leaves it empty
+
+func (c *cluster) get(address string) answer { return c.send(http.MethodGet, address, plainJSON, nil) }
+
+func (c *cluster) send(method, address, contentType string, body []byte) answer {
+	// kubectl sends no spaces, which the server would keep in the fields that hold raw JSON.
+	var compact bytes.Buffer
+	_ = json.Compact(&compact, body) // no body stays none
+	request := must(http.NewRequest(method, c.URL+address, &compact))
+	request.Header.Set("Content-Type", contentType)
+	response, err := c.Client.Do(request)
+	if err != nil {
+		return answer{code: http.StatusBadGateway, status: metav1.Status{Message: err.Error()}}
+	}
+	defer response.Body.Close()
+	a := answer{code: response.StatusCode, body: must(io.ReadAll(response.Body))}
+	if !a.ok() {
+		a.into(&a.status)
+	}
+	warnings, _ := utilnet.ParseWarningHeaders(response.Header.Values("Warning"))
+	for _, warning := range warnings {
+		a.warnings = append(a.warnings, warning.Text)
+	}
+	return a
+}
+
+// install applies an object for real, and plays the controllers that admission relies on.
+func (c *cluster) install(t *testing.T, o object) {
+	t.Helper()
+	check := func(a answer) {
+		if !a.ok() {
+			t.Fatalf("install %s: %s", o, a.status.Message)
+		}
+	}
+	setStatus := func(status object) {
+		check(c.send(http.MethodPatch, c.address(o)+"/status", mergePatch, object{"status": map[string]any(status)}.json()))
+	}
+	check(c.create(withLastApplied(o), forReal))
+	switch o.text("kind") {
+	case "PersistentVolumeClaim":
+		setStatus(object{"phase": "Bound", "capacity": o.at("spec", "resources", "requests")})
+	case "ResourceQuota":
+		used := map[string]any{}
+		for name := range o.at("spec", "hard").(map[string]any) {
+			used[name] = "0"
+		}
+		setStatus(object{"hard": o.at("spec", "hard"), "used": used})
+	}
+}
+
+func (c *cluster) define(t *testing.T, crd object) {
+	t.Helper()
+	c.install(t, crd)
+	c.awaitServed(t, crd)
+}
+
+func (c *cluster) awaitServed(t *testing.T, crd object) {
+	t.Helper()
+	for _, v := range crd.at("spec", "versions").([]any) {
+		if v := object(v.(map[string]any)); v["served"] == true {
+			gvk := schema.GroupVersionKind{Group: crd.text("spec", "group"), Version: v.text("name"), Kind: crd.text("spec", "names", "kind")}
+			eventually(t, gvk.String()+" is served", func() bool {
+				c.discover(gvk.GroupVersion())
+				return c.resources[gvk].Name != ""
+			})
+		}
+	}
+}
+
+// eventually waits for the server's caches to catch up.
+func eventually(t *testing.T, what string, done func() bool) {
+	t.Helper()
+	for deadline := time.Now().Add(time.Minute); !done(); time.Sleep(50 * time.Millisecond) {
+		if time.Now().After(deadline) {
+			t.Fatalf("gave up waiting until %s", what)
+		}
+	}
+}

@@ -1,0 +1,32 @@
+package conformance
+
+import (
+	"flag"
+
+	"github.com/kubevet/kubevet/policy"
+	"github.com/kubevet/kubevet/policy/manifest"
+)
+
+var (
+	version     = flag.String("version", "1.34", "the Kubernetes version to compare with; needs the tool kube-apiserver-VERSION")
+	mutantCount = flag.Int("mutants", 2000, "how many mutants of built-in kinds to compare")
+	randomSeed  = flag.Uint64("seed", 1, "chooses the mutants")
+	peerSample  = flag.Int("peers", 0, "put this many create mutants to kubeconform and kubectl-validate too")
+	manifestDir = flag.String("manifests", "", "a folder of further objects to export and sanitize")
+)
+
+// smallCount is how many creates, and updates, the comparisons with few seeds take.
+func smallCount() int { return min(*mutantCount/10, 2500) }
+
+// newChecker returns a checker of a cluster that holds the context.
+func newChecker(context ...manifest.Source) *policy.Checker {
+	return must(policy.New(policy.Config{KubernetesVersion: *version, Context: context}))
+}
+
+// must is for errors that only a fault in these tests can cause.
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
