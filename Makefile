@@ -10,7 +10,7 @@ FUZZTIME = 1m
 MUTANTS = 100000
 BENCH = .
 
-.PHONY: build run install test lint race fuzz generate docs tools bench conformance profile dist
+.PHONY: build run install test lint race fuzz generate docs tools bench bench-page conformance profile dist
 
 build:
 	go build -ldflags '$(LDFLAGS)' -o bin/kubevet ./cmd/kubevet
@@ -73,6 +73,9 @@ PEERS = $(addprefix $(TOOLS_DIR)/,kube-apiserver-1.34 kubeconform kubectl-valida
 
 bench: build $(PEERS)
 	CI_REQUIRE_TOOLS=1 go test ./test/bench -run '^$$' -bench '$(BENCH)' -benchtime 1x -timeout 60m $(if $(MANIFESTS),-manifests '$(abspath $(MANIFESTS))')
+
+bench-page:
+	CI_REQUIRE_TOOLS=1 go test ./test/browser -v -run 200KB -bench . -benchtime 30x
 
 conformance: $(PEERS) $(TOOLS_DIR)/kube-apiserver-1.37
 	CI_REQUIRE_TOOLS=1 go test -count 1 -timeout 0 -v ./test/conformance -version 1.34 -mutants $(MUTANTS) -peers 5000

@@ -192,7 +192,7 @@ func TestResultsKeepTheInputsOrder(t *testing.T) {
 }
 
 func TestManyFindingsAreCutWithACount(t *testing.T) {
-	report := check(t, policy.Request{Files: files(podOf("ports: ["+strings.Repeat("{containerPort: -1},", 500)+"]", ""))})
+	report := check(t, policy.Request{Files: files(podOf("env: ["+strings.Repeat("{value: a},", 500)+"]", ""))})
 	if result := report.Results[0]; len(result.Errors) != 100 || result.Omitted != 400 || report.Summary.Errors != 500 {
 		t.Errorf("listed %d, omitted %d, counted %d", len(result.Errors), result.Omitted, report.Summary.Errors)
 	}
