@@ -471,15 +471,14 @@ components:
       properties:
         file:
           type: array
-          description: Files to check. A part's filename is its name in the report.
+          description: >-
+            Files to check. A part's filename is its name in the report. A client that walks folders may give a part the header
+            `Kubevet-Origin`: `found`, `kustomized`, `labelled` or `patched`. An object is then skipped if rendering, or those
+            changes by Kustomize, could mend all its errors.
           items: &binary {type: string, format: binary}
         context: &contextParts
           type: array
           description: Files of objects that exist in the cluster. They apply to the others and are not reported.
-          items: *binary
-        base: &baseParts
-          type: array
-          description: Files that Kustomize will add to. An object whose only errors are missing fields is skipped.
           items: *binary
         skipped: &skippedParts
           type: array
@@ -498,7 +497,6 @@ components:
           description: The objects as they are to be applied. Text or a file; may be repeated.
           example: '{"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"name": "web"}, "data": {"mode": "green"}}'
         context: *contextParts
-        base: *baseParts
         skipped: *skippedParts
 
     Format: {type: string, enum: [json, text, sarif, junit, github, gitlab]}

@@ -488,9 +488,6 @@ type Summary struct {
 
 // UpdateUpload defines model for UpdateUpload.
 type UpdateUpload struct {
-	// Base Files that Kustomize will add to. An object whose only errors are missing fields is skipped.
-	Base []openapi_types.File `json:"base,omitempty"`
-
 	// Context Files of objects that exist in the cluster. They apply to the others and are not reported.
 	Context []openapi_types.File `json:"context,omitempty"`
 
@@ -510,13 +507,10 @@ type UpdateUpload struct {
 
 // Upload defines model for Upload.
 type Upload struct {
-	// Base Files that Kustomize will add to. An object whose only errors are missing fields is skipped.
-	Base []openapi_types.File `json:"base,omitempty"`
-
 	// Context Files of objects that exist in the cluster. They apply to the others and are not reported.
 	Context []openapi_types.File `json:"context,omitempty"`
 
-	// File Files to check. A part's filename is its name in the report.
+	// File Files to check. A part's filename is its name in the report. A client that walks folders may give a part the header `Kubevet-Origin`: `found`, `kustomized`, `labelled` or `patched`. An object is then skipped if rendering, or those changes by Kustomize, could mend all its errors.
 	File []openapi_types.File `json:"file,omitempty"`
 
 	// Skipped Files that the caller left out. A part holds the reason, and is reported as skipped.

@@ -110,7 +110,11 @@ func splitBody(r *http.Request, body []byte, filename string) (parts, error) {
 		if len(name) > longestName {
 			return found, refuse(http.StatusBadRequest, "a part's name is longer than %d bytes", longestName)
 		}
-		found.all = append(found.all, part{next.FormName(), manifest.NewSource(name, data)})
+		file := manifest.NewSource(name, data)
+		if file.Origin = manifest.Origin(slices.Index(manifest.OriginNames, next.Header.Get(manifest.OriginHeader))); file.Origin < 0 {
+			return found, refuse(http.StatusBadRequest, "a part's %s is none of %s", manifest.OriginHeader, strings.Join(manifest.OriginNames[1:], ", "))
+		}
+		found.all = append(found.all, part{next.FormName(), file})
 	}
 }
 
@@ -128,8 +132,7 @@ func (p parts) sorted(main string, others ...string) (files []manifest.Source, a
 			aside[part.field] = append(aside[part.field], part.Source)
 		case part.field == "skipped":
 			files = append(files, manifest.Source{Name: part.Name, Skip: cmp.Or(string(part.Text), "left out by the caller")})
-		case part.field == main, part.field == "base":
-			part.Base = part.field == "base"
+		case part.field == main:
 			files = append(files, part.Source)
 		default:
 			return nil, nil, refuse(http.StatusBadRequest, "a part is named %q; this endpoint takes %s", part.field, strings.Join(append([]string{main}, others...), ", "))

@@ -101,7 +101,7 @@ func TestResponses(t *testing.T) {
 		{"/validate?format=junit", badPod, nil, 422, "<failure"},
 		{"/validate?format=github", badPod, nil, 422, "::error file=body,line=7,col=13"},
 		{"/validate?format=gitlab", badPod, nil, 422, `"check_name": "apiserver"`},
-		{"/validate?ignoreRule=apiserver&kubernetesVersion=v1.37.1&namespace=", badPod, nil, 200, `"ignored": 1`},
+		{"/validate?ignoreRule=unknown-field&kubernetesVersion=v1.37.1&namespace=", goodPod + "a: 1\n", nil, 200, `"ignored": 1`},
 		{"/validate?podSecurity=restricted", goodPod, nil, 422, "pod-security"},
 		{"/validate", two, twoHeaders, 200, `"source": "deploy/a.yaml"`},
 		{"/validate?failOn=warning,skipped", two, twoHeaders, 422, `"reason": "a template"`},

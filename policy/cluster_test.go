@@ -131,7 +131,7 @@ func TestARequestNeverLoosensTheCheckersContext(t *testing.T) {
 	}
 	for rule, text := range map[string]string{
 		"crd-schema":       routeOf("rules: [], retries: -1") + "---\n" + strings.Replace(sample.RouteCRD, "minimum: 0, default: 2", "default: 2", 1),
-		"pod-security":     podOf("", "hostPID: true") + namespaceOf(""),
+		"pod-security":     podOf("", "hostPID: true") + namespaceOf("pod-security.kubernetes.io/enforce: privileged"),
 		"admission-policy": workloadOf("Deployment", "web", "replicas: 3", "") + policyOf("validations: [{expression: 'true'}]", "validationActions: [Warn]"),
 	} {
 		report, err := strict.Check(t.Context(), policy.Request{Files: files(text)})
@@ -146,4 +146,12 @@ func TestARequestNeverLoosensTheCheckersContext(t *testing.T) {
 	if report := check(t, policy.Request{Files: files(routeOf("rules: []"))}); report.Results[0].Status != api.StatusSkipped {
 		t.Error("an earlier request's CRD is still known")
 	}
+}
+
+func TestANamespaceKeepsLabelsThatItWasNeverGiven(t *testing.T) {
+	const label = "pod-security.kubernetes.io/enforce"
+	live, input := namespaceOf(label+": baseline"), namespaceOf("")+podOf("", "hostPID: true")
+	expect(t, policy.Request{Context: files(live)}, []example{{"set by someone else", input, "pod-security spec.hostPID"}})
+	applied := `annotations: {kubectl.kubernetes.io/last-applied-configuration: '{"metadata": {"labels": {"` + label + `": "baseline"}}}'}, labels:`
+	expect(t, policy.Request{Context: files(strings.Replace(live, "labels:", applied, 1))}, []example{{"applied before", input, ""}})
 }

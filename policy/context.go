@@ -1,6 +1,7 @@
 package policy
 
 import (
+	"bytes"
 	"context"
 	"slices"
 
@@ -83,6 +84,13 @@ func (c *Checker) readContext(ctx context.Context, files []manifest.Source, name
 		}
 		return both{member, object}, nil
 	})
+	// An empty List is an answer from a cluster. An empty file is what a failed command leaves.
+	mayList := func(file manifest.Source) bool { return bytes.Contains(file.Text, []byte("items")) }
+	if i := slices.IndexFunc(files, func(file manifest.Source) bool { return file.Skip == "" && file.IsEmpty() }); err == nil && i >= 0 {
+		err = badInput("the context %s is empty; did the command that makes it fail?", files[i].Name)
+	} else if err == nil && len(files) > 0 && len(read) == 0 && !slices.ContainsFunc(files, mayList) {
+		err = badInput("the context holds no Kubernetes objects; render templates first")
+	}
 	for _, one := range read {
 		members, objects = append(members, one.member), append(objects, one.object)
 	}

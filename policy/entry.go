@@ -5,8 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"k8s.io/apimachinery/pkg/util/validation/field"
-
 	"github.com/kubevet/kubevet/api"
 	"github.com/kubevet/kubevet/policy/bundle"
 	"github.com/kubevet/kubevet/policy/finding"
@@ -97,12 +95,4 @@ func (e *entry) fitInto(room int) int {
 		e.Warnings = []api.Finding{e.Warnings[0]}
 	}
 	return room - 1
-}
-
-// onlyIncomplete reports whether there are errors, and Kustomize could mend each by filling something in.
-func onlyIncomplete(found []finding.Finding) bool {
-	return finding.HasErrors(found) && !slices.ContainsFunc(found, func(f finding.Finding) bool {
-		return !f.Warning && (f.Rule == finding.TypeMeta || f.Type != field.ErrorTypeRequired && f.Type != field.ErrorTypeNotFound &&
-			!strings.Contains(f.Message, "selector") && !strings.Contains(f.Message, "$("))
-	})
 }

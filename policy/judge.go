@@ -42,8 +42,12 @@ func (r *run) judgeObject(d document, o *manifest.Object) entry {
 	default:
 		found = survive(o, func() []finding.Finding { return r.judgeTyped(&e, o) })
 	}
-	if d.file.Base && onlyIncomplete(found) {
-		e.skip("incomplete until Kustomize builds it: kubectl kustomize DIR | kubevet validate -")
+	// Its name, namespace and labels may yet change, so it proves nothing about other objects.
+	if d.file.Origin >= manifest.Kustomized {
+		e.object = nil
+	}
+	if reason := unfinished(d.file.Origin, o, found); reason != "" {
+		e.skip(reason)
 		e.object = nil
 		return e
 	}
@@ -178,7 +182,7 @@ func (r *run) live(kind *apiserver.Kind, id cluster.ID, setting apiserver.Settin
 func (r *run) admit(c *cluster.Cluster, request cluster.Request, setting apiserver.Setting) []finding.Finding {
 	found := c.Admit(r.ctx, request)
 	for _, child := range request.Object.Children() {
-		if c.Empty() && r.PodSecurity == "" && !child.MergesLabelKeys() {
+		if c.Empty() && r.PodSecurity == "" {
 			child.Slim()
 		}
 		stored, verdict := child.Create(r.ctx, setting)

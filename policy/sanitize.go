@@ -61,7 +61,7 @@ func sanitizeTree(tree *manifest.Tree, steps []api.Step) (out api.Sanitized, edi
 	}
 	for _, o := range tree.Objects {
 		// What is no manifest is none of our business, and an edit would break a SOPS file's checksum.
-		if !o.Unreadable && (o.SkipReason() != "" || o.Kind == "") {
+		if !o.Unreadable && (o.SkipReason() != "" || o.Kind == "" || o.APIVersion == "") {
 			continue
 		}
 		if faults := o.Faults(); finding.HasErrors(faults) {

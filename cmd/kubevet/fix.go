@@ -22,6 +22,9 @@ func (f *validateFlags) mend(command *cobra.Command, paths []string, check check
 	if !f.diff && slices.Contains(paths, "-") {
 		return errors.New("--fix cannot write to standard input; use --diff")
 	}
+	if f.diff && (f.output != api.FormatText || len(f.reports) > 0) {
+		return errors.New("--diff prints a diff, and does not go with --output or --report")
+	}
 	before, result := slices.Clone(f.request.Files), original
 	fixes := map[string]int{}
 	for round := 0; round < mostRounds && applyFixes(f.request.Files, result, fixes); round++ {
@@ -50,7 +53,11 @@ func (f *validateFlags) mend(command *cobra.Command, paths []string, check check
 		return f.print(command, result)
 	}
 	// The files are as they were, and so is their verdict.
-	fmt.Fprintln(command.ErrOrStderr(), "With these changes:", report.Summary(result))
+	stderr := command.ErrOrStderr()
+	fmt.Fprintln(stderr, "With these changes:")
+	if err := textFor(stderr).Write(stderr, result); err != nil {
+		return err
+	}
 	if !original.Passed {
 		return errFailed
 	}

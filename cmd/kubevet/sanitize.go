@@ -94,6 +94,9 @@ func (f *sanitizeFlags) emit(out io.Writer, file manifest.Source, result *api.Sa
 	case f.diff:
 		_, err = io.WriteString(out, policy.Diff(file, text, f.config.Limits))
 	case several:
+		if _, err := manifest.Encode(f.reader.Original[file.Name], nil); err != nil {
+			return fmt.Errorf("%s: %w", file.Name, err)
+		}
 		// The line keeps JSON files apart too, and YAML reads those.
 		_, err = fmt.Fprintf(out, "---\n%s\n", strings.TrimSuffix(result.Manifest, "\n"))
 	default:

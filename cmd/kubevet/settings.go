@@ -35,6 +35,9 @@ func withSettings(command *cobra.Command) *cobra.Command {
 		}
 		data, err := os.ReadFile(cmp.Or(*path, settingsFile))
 		if *path == "" && errors.Is(err, fs.ErrNotExist) {
+			if _, err := os.Stat(".kubevet.yml"); err == nil {
+				return errors.New("rename .kubevet.yml to " + settingsFile)
+			}
 			return nil
 		} else if err != nil {
 			return fmt.Errorf("read settings: %w", err)

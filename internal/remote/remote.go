@@ -126,7 +126,7 @@ func upload(r policy.Request) (body []byte, contentType string, err error) {
 	add := func(field string, file manifest.Source, content []byte) {
 		// This escapes every name, line breaks included, which CreateFormFile does not undo.
 		disposition := mime.FormatMediaType("form-data", map[string]string{"name": field, "filename": file.Name})
-		part, failure := form.CreatePart(textproto.MIMEHeader{"Content-Disposition": {disposition}})
+		part, failure := form.CreatePart(textproto.MIMEHeader{"Content-Disposition": {disposition}, manifest.OriginHeader: {manifest.OriginNames[file.Origin]}})
 		if failure == nil {
 			_, failure = part.Write(content)
 		}
@@ -136,8 +136,6 @@ func upload(r policy.Request) (body []byte, contentType string, err error) {
 		switch {
 		case file.Skip != "":
 			add("skipped", file, []byte(file.Skip))
-		case file.Base:
-			add("base", file, file.Text)
 		case len(r.Previous) > 0:
 			add("current", file, file.Text)
 		default:
@@ -146,9 +144,10 @@ func upload(r policy.Request) (body []byte, contentType string, err error) {
 	}
 	for field, files := range map[string][]manifest.Source{"context": r.Context, "previous": r.Previous} {
 		for _, file := range files {
-			if file.Skip == "" {
-				add(field, file, file.Text)
+			if file.Skip != "" {
+				file.Text = []byte("no manifest")
 			}
+			add(field, file, file.Text)
 		}
 	}
 	err = errors.Join(err, form.Close(), zipper.Close())

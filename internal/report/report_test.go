@@ -87,7 +87,9 @@ func TestJUnitReadsBack(t *testing.T) {
 
 func TestSARIF(t *testing.T) {
 	results := func(r *api.Report) []sarifResult {
-		var log struct{ Runs []struct{ Results []sarifResult } }
+		var log struct {
+			Runs []struct{ Results []sarifResult }
+		}
 		if err := json.Unmarshal(written(t, api.FormatSarif, r), &log); err != nil {
 			t.Fatal(err)
 		}

@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"sigs.k8s.io/yaml"
+
+	"github.com/kubevet/kubevet/policy/manifest"
 )
 
 const kustomizeReason = "an input of Kustomize; check what it builds: kubectl kustomize DIR | kubevet validate -"
@@ -16,9 +18,11 @@ var (
 		"patches", "patchesStrategicMerge", "patchesJson6902", "transformers", "generators", "validators", "configurations",
 		"replacements", "crds", "openapi", "configMapGenerator", "secretGenerator", "helmCharts",
 	}
-	// fillingKeys can supply what a resource lacks.
-	fillingKeys = []string{
-		"patches", "patchesStrategicMerge", "patchesJson6902", "transformers", "components", "replacements", "vars", "commonLabels", "labels", "namespace",
+	// changingKeys alter the resources, each up to its origin.
+	changingKeys = map[manifest.Origin][]string{
+		manifest.Kustomized: {"namespace", "namePrefix", "nameSuffix", "images", "replicas", "commonAnnotations"},
+		manifest.Labelled:   {"commonLabels", "labels"},
+		manifest.Patched:    {"patches", "patchesStrategicMerge", "patchesJson6902", "transformers", "components", "replacements", "vars"},
 	}
 )
 
@@ -27,7 +31,7 @@ func isKustomization(path string) bool {
 }
 
 // markKustomized skips the patches and settings that the walk's kustomizations name, and marks
-// the resources that one of them adds to.
+// the resources that one of them changes.
 func (w *walker) markKustomized() {
 	byFolder := map[string]map[string]any{}
 	for id, i := range w.found {
@@ -36,13 +40,13 @@ func (w *walker) markKustomized() {
 			byFolder[filepath.Dir(id)], file.Skip = settings, kustomizeReason
 		}
 	}
-	resources, filled := map[string]bool{}, map[string]bool{}
-	var fill func(id string)
-	fill = func(id string) {
-		if !filled[id] {
-			filled[id] = true
+	resources, origins := map[string]bool{}, map[string]manifest.Origin{}
+	var raise func(id string, origin manifest.Origin)
+	raise = func(id string, origin manifest.Origin) {
+		if origins[id] < origin {
+			origins[id] = origin
 			for _, inner := range named(id, byFolder[id], "resources", "bases", "components") {
-				fill(inner)
+				raise(inner, origin)
 			}
 		}
 	}
@@ -50,12 +54,14 @@ func (w *walker) markKustomized() {
 		for _, id := range named(folder, settings, "resources") {
 			resources[id] = true
 		}
-		if slices.ContainsFunc(fillingKeys, func(key string) bool { return settings[key] != nil }) {
-			fill(folder)
+		for origin, keys := range changingKeys {
+			if slices.ContainsFunc(keys, func(key string) bool { return settings[key] != nil }) {
+				raise(folder, origin)
+			}
 		}
 	}
 	for id, i := range w.found {
-		w.files[i].Base = filled[id]
+		w.files[i].Origin = max(w.files[i].Origin, origins[id])
 	}
 	for folder, settings := range byFolder {
 		for _, id := range named(folder, settings, inputKeys...) {

@@ -28,20 +28,13 @@ func inChartTemplates(folder string) bool {
 	return false
 }
 
-// whyNoManifest spares files that need not even be YAML, such as JSON with comments and other tools' templates.
+// whyNoManifest spares files that need not even be YAML, such as JSON with comments.
 func whyNoManifest(file manifest.Source) string {
 	holds := func(words string) bool { return bytes.Contains(file.Text, []byte(words)) }
 	mayBeManifest := holds("piVersion") || holds("piversion") || holds("PIVersion") || holds("\x00") ||
 		(holds("kind:") || holds(`"kind"`)) && holds("metadata")
 	if !mayBeManifest && !file.IsEmpty() {
 		return manifest.NoManifest
-	}
-	if holds("{{") || holds("{%") {
-		for document := range manifest.Split(file.Name, file.Text, manifest.DefaultLimits) {
-			if document.IsTemplate(manifest.DefaultLimits) {
-				return "a template; render it, and pipe the result to kubevet validate -"
-			}
-		}
 	}
 	return ""
 }

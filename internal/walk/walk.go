@@ -37,6 +37,7 @@ type Reader struct {
 // Read returns the files in order, each once. One that is named is always checked.
 func (r *Reader) Read(paths []string) ([]manifest.Source, error) {
 	w := walker{Reader: r, seen: map[string]bool{}, named: map[string]bool{}}
+	w.workingFolder, _ = os.Getwd() // without it, globs match paths only as they are written
 	for _, path := range paths {
 		if info, err := os.Stat(path); err == nil && !info.IsDir() {
 			w.named[identity(path)] = true
@@ -58,7 +59,8 @@ type walker struct {
 	seen, named map[string]bool
 	found       map[string]int
 	// matches counts the files that walks came upon, also for a second time.
-	matches int
+	matches       int
+	workingFolder string
 }
 
 func (w *walker) add(path string) error {
@@ -114,7 +116,7 @@ func (w *walker) addFolder(path, id string, isTemplates bool) error {
 	for _, entry := range entries {
 		name, mode := entry.Name(), entry.Type()
 		inner, innerID := filepath.Join(path, name), filepath.Join(id, name)
-		if name == ".git" || name == "node_modules" || name == ".kubevet.yaml" || policy.MatchesPath(w.Exclude, inner) {
+		if name == ".git" || name == "node_modules" || name == ".kubevet.yaml" || w.excludes(inner) {
 			continue
 		}
 		if mode&fs.ModeSymlink != 0 {
@@ -142,6 +144,18 @@ func (w *walker) addFolder(path, id string, isTemplates bool) error {
 	return nil
 }
 
+// excludes matches a glob with a slash from the current folder, however the walk's own path is written.
+func (w *walker) excludes(path string) bool {
+	return slices.ContainsFunc(w.Exclude, func(glob string) bool {
+		globs := []string{glob}
+		if !strings.Contains(strings.TrimSuffix(glob, "/"), "/") {
+			return policy.MatchesPath(globs, filepath.Base(path))
+		}
+		relative, _ := filepath.Rel(w.workingFolder, path) // it is "" for a path that is relative already
+		return policy.MatchesPath(globs, path) || policy.MatchesPath(globs, relative)
+	})
+}
+
 func hasManifestExtension(name string) bool {
 	return slices.Contains([]string{".yaml", ".yml", ".json"}, strings.ToLower(filepath.Ext(name)))
 }
@@ -158,7 +172,7 @@ func (w *walker) addFound(path, id, skip string) error {
 	}
 	w.found[id] = len(w.files) - 1
 	if file := &w.files[w.found[id]]; skip == "" && !isKustomization(path) {
-		file.Skip = whyNoManifest(*file)
+		file.Skip, file.Origin = whyNoManifest(*file), manifest.Found
 	}
 	return nil
 }

@@ -43,7 +43,7 @@ func replace(path string, before, after []byte) error {
 	}
 	defer os.Remove(temporary.Name())
 	_, err = temporary.Write(data)
-	if err := errors.Join(err, temporary.Chmod(info.Mode().Perm()), temporary.Sync(), temporary.Close()); err != nil {
+	if err := errors.Join(err, keepOwner(temporary, info), temporary.Chmod(info.Mode().Perm()), temporary.Sync(), temporary.Close()); err != nil {
 		return err
 	}
 	return os.Rename(temporary.Name(), path)

@@ -13,8 +13,10 @@ import (
 	"k8s.io/apiserver/pkg/admission"
 	"k8s.io/kubernetes/pkg/apis/certificates"
 	"k8s.io/kubernetes/pkg/apis/core"
+	schedulingv1 "k8s.io/kubernetes/pkg/apis/scheduling/v1"
 	"k8s.io/kubernetes/plugin/pkg/admission/certificates/subjectrestriction"
 	"k8s.io/kubernetes/plugin/pkg/admission/limitranger"
+	"k8s.io/kubernetes/plugin/pkg/admission/runtimeclass"
 	"k8s.io/kubernetes/plugin/pkg/admission/serviceaccount"
 
 	"github.com/kubevet/kubevet/policy/finding"
@@ -46,8 +48,12 @@ func admit(ctx context.Context, k *Kind, object runtime.Object) []finding.Findin
 	var path string
 	switch object := object.(type) {
 	case *core.Pod:
-		if isMirror(object) {
+		if found := wrongPriority(object); found != nil {
+			return found
+		} else if isMirror(object) {
 			plugin, path = serviceaccount.NewServiceAccount(), "metadata.annotations["+corev1.MirrorPodAnnotationKey+"]"
+		} else if object.Spec.Overhead != nil && object.Spec.RuntimeClassName == nil {
+			plugin, path = runtimeclass.NewRuntimeClass(), "spec.overhead"
 		}
 	case *certificates.CertificateSigningRequest:
 		plugin, path = subjectrestriction.NewPlugin(), "spec.request"
@@ -59,6 +65,21 @@ func admit(ctx context.Context, k *Kind, object runtime.Object) []finding.Findin
 		f := finding.APIServer.New("", "%v", err)
 		f.Type, f.At = field.ErrorTypeForbidden, path
 		return []finding.Finding{f}
+	}
+	return nil
+}
+
+// wrongPriority is the Priority plugin's check, for the classes that every cluster has.
+func wrongPriority(pod *core.Pod) []finding.Finding {
+	if pod.Spec.Priority == nil {
+		return nil
+	}
+	for _, class := range schedulingv1.SystemPriorityClasses() {
+		if class.Name == pod.Spec.PriorityClassName && class.Value != *pod.Spec.Priority {
+			f := finding.APIServer.New("spec.priority", "priority admission computes %d from the given PriorityClass name", class.Value)
+			f.Type = field.ErrorTypeForbidden
+			return []finding.Finding{f.WithHint("Remove priority.")}
+		}
 	}
 	return nil
 }

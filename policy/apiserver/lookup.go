@@ -1,6 +1,7 @@
 package apiserver
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -114,10 +115,10 @@ func Unserved(o *manifest.Object) []finding.Finding {
 // isSlipFor holds for "rbac.authorization.k8s.ip" or "rbac.k8s.io" on a Role. It does not for
 // "networking.gke.io" or "x-k8s.io" groups, whose CRDs may reuse a built-in kind's name.
 func isSlipFor(group string, kind *Kind) bool {
-	if kind == nil || !strings.Contains(kind.Group, ".") || strings.HasSuffix(group, "x-k8s.io") {
+	if kind == nil || strings.HasSuffix(group, "x-k8s.io") {
 		return false
 	}
-	first, _, _ := strings.Cut(kind.Group, ".")
+	first, _, _ := strings.Cut(cmp.Or(kind.Group, "core"), ".")
 	return group == first+".k8s.io" || strings.Contains(group, "k8") && finding.Closest(group, []string{kind.Group}) != ""
 }
 

@@ -1,6 +1,7 @@
 package apiserver
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -91,7 +92,7 @@ func PodOf(k *Kind, object runtime.Object) *Child {
 
 func podPrefix(owner metav1.Object) string {
 	const longest = 40
-	name := owner.GetName() + owner.GetGenerateName()
+	name := cmp.Or(owner.GetName(), owner.GetGenerateName())
 	return strings.TrimLeft(strings.TrimRight(name[:min(len(name), longest)], ".-")+"-pod-", "-")
 }
 
@@ -162,11 +163,10 @@ func (c *Child) Slim() {
 	if !ok {
 		return
 	}
-	// Only a StatefulSet adds labels of its own.
-	if _, added := pod.Labels[appsv1.StatefulSetPodNameLabel]; !added {
+	// A StatefulSet adds labels of its own, and a create may copy labels into the pod's selectors.
+	if _, added := pod.Labels[appsv1.StatefulSetPodNameLabel]; !added && pod.Spec.Affinity == nil && pod.Spec.TopologySpreadConstraints == nil {
 		pod.Labels = nil
 	}
-	pod.Spec.Affinity, pod.Spec.Tolerations, pod.Spec.TopologySpreadConstraints = nil, nil, nil
 	pod.Spec.Containers = slices.Clone(pod.Spec.Containers)
 	for i := range pod.Spec.Containers {
 		container := &pod.Spec.Containers[i]

@@ -43,8 +43,9 @@ func (c *Cluster) With(members []*Member) *Cluster {
 	}
 	next := &Cluster{byID: map[ID]*Member{}, byKind: map[ID][]*Member{}, byNamespace: map[ID][]*Member{}, definitions: map[schema.GroupKind]*Member{}}
 	all := slices.Concat(c.members, members)
-	for _, m := range all {
-		next.byID[m.ID] = m
+	for i, m := range all {
+		all[i] = m.over(next.byID[m.ID])
+		next.byID[m.ID] = all[i]
 	}
 	for _, m := range all {
 		if next.byID[m.ID] != m {

@@ -107,7 +107,8 @@ func (p *policy) subject(index int) string {
 		if isCall := named[2] != ""; isCall {
 			path = path[:strings.LastIndex(path, ".")]
 		}
-		if strings.Count(path, ".") > strings.Count(deepest, ".") {
+		// A name or a namespace is mostly read to make an exception.
+		if strings.Count(path, ".") > strings.Count(deepest, ".") && !strings.HasPrefix(path, ".metadata.name") {
 			deepest = path
 		}
 	}

@@ -2,10 +2,12 @@ package cluster
 
 import (
 	"context"
+	"encoding/json"
 	"strings"
 	"sync"
 
 	admissionv1 "k8s.io/api/admissionregistration/v1"
+	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
@@ -52,10 +54,15 @@ type Member struct {
 }
 
 // NewMember reads an object that is in the given namespace unless it names one. A governing object
-// that the server would refuse gives findings instead. CRDs are not validated: that costs more than using them.
+// that the server would refuse, or a type that it lacks, gives findings instead. CRDs are not validated: that costs more than using them.
 func NewMember(ctx context.Context, o *manifest.Object, namespace string) (*Member, []finding.Finding) {
 	kind := apiserver.Lookup(o.APIVersion, o.Kind)
 	m := &Member{ID: IDOf(o, kind, namespace), Place: o.Place(), apiVersion: o.APIVersion, placed: o.Namespace != ""}
+	if kind == nil && apiserver.NotForServer(o) == "" {
+		if found := apiserver.Unserved(o); found != nil {
+			return nil, found
+		}
+	}
 	switch {
 	case !Governs(o):
 		// A request's own policy could print a parameter, so Secrets are never kept.
@@ -95,6 +102,26 @@ func IDOf(o *manifest.Object, kind *apiserver.Kind, namespace string) ID {
 		id.Namespace = namespace
 	}
 	return id
+}
+
+// over returns a Namespace as it is once applied over another: labels that it was not given before stay.
+func (m *Member) over(old *Member) *Member {
+	namespace, ok := m.stored.(*corev1.Namespace)
+	if !ok || old == nil {
+		return m
+	}
+	before := old.stored.(*corev1.Namespace)
+	var applied corev1.Namespace
+	_ = json.Unmarshal([]byte(before.Annotations[corev1.LastAppliedConfigAnnotation]), &applied) // without it, kubectl removes nothing
+	merged, namespace := *m, namespace.DeepCopy()
+	for label, value := range before.Labels {
+		_, written := namespace.Labels[label]
+		if _, removed := applied.Labels[label]; !written && !removed {
+			namespace.Labels[label] = value
+		}
+	}
+	merged.stored = namespace
+	return &merged
 }
 
 // name is how a finding refers to the member.

@@ -94,7 +94,7 @@ var (
 
 // The API server.
 var (
-	APIServer = failing("apiserver", "The API server refuses the object.",
+	APIServer = blocking("apiserver", "The API server refuses the object.",
 		"Change the field as the message says.")
 	APIServerWarning = warning("apiserver-warning", "The API server accepts the object with a warning.",
 		"Change the field as the message says.")
@@ -110,7 +110,7 @@ var (
 
 // Custom resources, autoscalers and QoS.
 var (
-	CRDSchema = failing("crd-schema", "The custom resource breaks its CRD's schema or CEL rules.",
+	CRDSchema = blocking("crd-schema", "The custom resource breaks its CRD's schema or CEL rules.",
 		"Change the field as the message says.")
 	VPAWebhook = failing("vpa-webhook", "The VerticalPodAutoscaler's admission webhook refuses it, or warns.",
 		"Change the field as the message says.")
@@ -124,7 +124,7 @@ var (
 
 // Admission.
 var (
-	PodTemplate = failing("pod-template", "The workload is accepted, but the API server would refuse its pods.",
+	PodTemplate = blocking("pod-template", "The workload is accepted, but the API server would refuse its pods.",
 		"Change the template as the message says.")
 	LimitRange = failing("limit-range", "A LimitRange refuses the pod or claim.",
 		"Bring requests and limits within the LimitRange's bounds.")

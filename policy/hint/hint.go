@@ -20,6 +20,7 @@ type advice struct {
 
 var catalog = []advice{
 	{"Unsupported value", allowedValue},
+	{"its Pods would be refused", longStatefulSetName},
 	{"must be less than or equal to ", requestAboveLimit},
 	{"`selector` does not match template `labels`", selectorMismatch},
 	{"fractional byte value", millibytes},
@@ -99,6 +100,14 @@ func selectorMismatch(o *manifest.Object, f *finding.Finding) string {
 		}
 	}
 	return "Give the template labels that the selector matches."
+}
+
+func longStatefulSetName(o *manifest.Object, f *finding.Finding) string {
+	if value, _ := f.Value.(string); o.Kind != "StatefulSet" || !strings.HasPrefix(value, o.Name+"-") || !strings.Contains(f.Message, "no more than 63") {
+		return ""
+	}
+	f.At, f.Value = "metadata.name", nil
+	return "Use a name of at most 52 characters. The controller adds a hash to it for a label."
 }
 
 func millibytes(o *manifest.Object, f *finding.Finding) string {

@@ -150,7 +150,7 @@ func (e *editor) rewriteFlow(n *node, entries []entry, lastKept int, added []*no
 		start, end := entry.start, withComma(entry.end)
 		if i < lastKept {
 			end = len(e.text) - len(bytes.TrimLeft(e.text[end:], " \t\r\n"))
-		} else if before := bytes.TrimRight(e.text[:start], " \t\r\n"); e.tree.document.json || !bytes.Contains(before[lineStart(before, len(before)):], []byte("#")) {
+		} else if before := bytes.TrimRight(e.text[:start], " \t\r\n"); e.tree.document.json || !e.startsLine(start) || !bytes.Contains(before[lineStart(before, len(before)):], []byte("#")) {
 			start = len(before)
 		}
 		e.replace(start, end, "")

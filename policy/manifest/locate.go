@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"reflect"
+	"sort"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -58,7 +59,13 @@ func (o *Object) LineOf(path ...string) int {
 		}
 		at, n = cmp.Or(key, value), value
 	}
-	return o.position(at.start).line
+	t := o.tree
+	if t.lineStarts == nil {
+		for start := range lines(t.document.Text) {
+			t.lineStarts = append(t.lineStarts, start)
+		}
+	}
+	return t.document.line + sort.SearchInts(t.lineStarts, at.start+1) - 1
 }
 
 // Written returns the text of the unquoted scalar at a path, or "" if it is anything else or a secret.
@@ -197,7 +204,7 @@ func (o *Object) place(f *finding.Finding, marked span) api.Finding {
 	marked.end = lineEnd(text[:marked.end], marked.start)
 	at := o.position(marked.start)
 	return api.Finding{
-		Rule: f.Rule.ID, Type: string(f.Type), Field: shorten(f.Field), Message: shorten(o.tree.withhold(f.Message)), Hint: shorten(f.Hint),
+		Rule: f.Rule.ID, Type: string(f.Type), Field: shorten(o.tree.withhold(f.Field)), Message: shorten(o.tree.withhold(f.Message)), Hint: shorten(f.Hint),
 		Line: at.line, Column: at.column, EndColumn: at.column + max(1, utf8.RuneCount(text[marked.start:marked.end])),
 		Excerpt: o.tree.excerpt(marked),
 	}

@@ -37,6 +37,8 @@ type node struct {
 	// entries are a map's keys and values once merges and duplicates are settled.
 	entries []*node
 	target  *node
+	// index finds the entries of a large map. It is built on first use.
+	index map[string]int
 }
 
 // resolved follows an alias.
@@ -72,6 +74,19 @@ func (n *node) entry(name string) (key, value *node) {
 		if i, err := strconv.Atoi(name); err == nil && 0 <= i && i < len(n.children) {
 			return nil, n.children[i]
 		}
+	}
+	const manyEntries = 128
+	if len(n.entries) > manyEntries {
+		if n.index == nil {
+			n.index = map[string]int{}
+			for i := 0; i < len(n.entries); i += 2 {
+				n.index[n.entries[i].name()] = i
+			}
+		}
+		if i, ok := n.index[name]; ok {
+			return n.entries[i], n.entries[i+1]
+		}
+		return nil, nil
 	}
 	for key, value := range pairs(n.entries) {
 		if key.name() == name {

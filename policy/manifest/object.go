@@ -95,6 +95,12 @@ func (t *Tree) findObjects() {
 		list = &listType{}
 	case listTypeOf(root) != nil:
 		list, path = listTypeOf(root), []string{"items"}
+		for key := range pairs(root.entries) {
+			if name := key.name(); root.get("items") == nil && name != "apiVersion" && name != "kind" && name != "metadata" {
+				t.Objects = []*Object{t.unreadable(t.document.start(), syntaxFault(key.start, "a List holds its objects in items, not in %q", name))}
+				return
+			}
+		}
 		if root = root.get("items"); root != nil && root.kind != listNode && root.kind != nullNode {
 			t.Objects = []*Object{t.unreadable(t.document.start(), syntaxFault(root.start, "the items of a List must be a list"))}
 			return

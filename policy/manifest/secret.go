@@ -3,7 +3,10 @@ package manifest
 import (
 	"bytes"
 	"slices"
+	"strconv"
 	"strings"
+
+	"k8s.io/apimachinery/pkg/util/validation"
 
 	"github.com/kubevet/kubevet/policy/finding"
 )
@@ -45,8 +48,17 @@ func markSecret(n *node, path ...string) {
 		if n.kind == listNode {
 			markSecret(child, "")
 		} else if i%2 == 1 {
+			markStrayKey(n.children[i-1], child, path)
 			markSecret(child, append(path[:min(len(path), 2):min(len(path), 2)], n.children[i-1].name())...)
 		}
+	}
+}
+
+// markStrayKey hides a value that YAML read as a key, as in {password:x} or password: {x}.
+func markStrayKey(key, value *node, path []string) {
+	inData := len(path) > 0 && strings.Contains(strings.ToLower(path[0]), "data") && path[0] != "metadata"
+	if inData && (len(path) > 1 || value.kind == nullNode || len(validation.IsConfigMapKey(key.name())) > 0) {
+		key.resolved().secret = true
 	}
 }
 
@@ -71,12 +83,17 @@ func (t *Tree) mask() []byte {
 	if t.masked = text; len(secrets) == 0 {
 		return text
 	}
-	t.masked = slices.Clone(text)
+	t.masked, t.hasSecrets = slices.Clone(text), true
 	for _, secret := range secrets {
 		markSecret(secret)
 	}
 	done := 0
 	t.root.walk(func(n *node) {
+		for key := range pairs(n.entries) {
+			if key.resolved().secret && key.name() != "" {
+				t.hiddenKeys = append(t.hiddenKeys, key.name())
+			}
+		}
 		if n.isCollection() || n.start < done {
 			return
 		}
@@ -139,12 +156,19 @@ func unmask(text []byte) string {
 	return shown.String()
 }
 
-// withhold takes out the characters that JSON parsers quote in their errors, when they may be a Secret's.
-func (t *Tree) withhold(message string) string {
-	if strings.Contains(message, "invalid ") && !bytes.Equal(t.mask(), t.document.Text) {
-		return quotedInError().ReplaceAllString(message, "$1")
+// withhold takes out what may be a Secret's: the characters that parsers quote in their errors, and hidden keys.
+func (t *Tree) withhold(text string) string {
+	if masked := t.mask(); masked != nil && !t.hasSecrets {
+		return text
 	}
-	return message
+	for _, key := range t.hiddenKeys {
+		quoted := strconv.Quote(key)
+		text = strings.ReplaceAll(strings.ReplaceAll(text, "["+key+"]", "[***]"), quoted, `"***"`)
+		if rest, ok := strings.CutSuffix(text, "."+key); ok {
+			text = rest + ".***"
+		}
+	}
+	return quotedInError().ReplaceAllString(text, "$1")
 }
 
 // Masked returns a file's text with the values of its Secrets as stars, line for line.

@@ -20,9 +20,32 @@ type Source struct {
 	Text []byte
 	// Skip, when set, is why the file is to be reported as skipped without being read.
 	Skip string
-	// Base is set on a file that Kustomize will add to, so that a missing field proves nothing.
-	Base bool
+	// Origin tells what may yet be done to the file before it reaches a cluster.
+	Origin Origin
 }
+
+// Origin is how a file came into a check. Each allows all that those before it do.
+type Origin int
+
+// The origins.
+const (
+	// Named is checked as it is.
+	Named Origin = iota
+	// Found is from a walk, and may be a template.
+	Found
+	// Kustomized gets another namespace, names or images.
+	Kustomized
+	// Labelled gets labels and selectors.
+	Labelled
+	// Patched may get any field.
+	Patched
+)
+
+// OriginHeader names the origin of a part in a multipart body, by one of OriginNames.
+const OriginHeader = "Kubevet-Origin"
+
+// OriginNames are indexed by Origin.
+var OriginNames = []string{"", "found", "kustomized", "labelled", "patched"}
 
 // NewSource decodes a file with the call that kubectl uses.
 func NewSource(name string, data []byte) Source {

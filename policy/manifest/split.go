@@ -88,7 +88,7 @@ func (c *cutter) cut(start, end int) *Document {
 // yamlDocuments splits on lines, as kubectl does, so that one broken document spares the others.
 func (d *Document) yamlDocuments() iter.Seq[*Document] {
 	return func(yield func(*Document) bool) {
-		cutter, start, badSeparator := d.cutter(), 0, -1
+		cutter, start, badSeparator, afterEnd := d.cutter(), 0, -1, false
 		flush := func(end int) bool {
 			// Files joined with cat keep their marks.
 			if bytes.HasPrefix(d.Text[start:end], []byte(byteOrderMark)) {
@@ -103,6 +103,9 @@ func (d *Document) yamlDocuments() iter.Seq[*Document] {
 				part.fault = syntaxFault(max(badSeparator-start, 0), "invalid YAML document separator: only a comment may follow ---").
 					withHint("Put --- alone on its line. Indent it if it belongs to a block of text.")
 			}
+			if afterEnd {
+				part.fault = syntaxFault(skipBlank(part.Text, 0), "kubectl drops what follows ... up to the next ---").withHint("Put a line with --- above this.")
+			}
 			return yield(part)
 		}
 		for offset, line := range lines(d.Text) {
@@ -113,7 +116,7 @@ func (d *Document) yamlDocuments() iter.Seq[*Document] {
 				if !flush(offset) {
 					return
 				}
-				start = nextLine(d.Text, offset)
+				start, afterEnd = nextLine(d.Text, offset), !opens
 			case opens && badSeparator < start:
 				badSeparator = offset
 			}

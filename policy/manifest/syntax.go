@@ -46,10 +46,10 @@ func (r *yamlReader) kubectlOnlyFault(err error) *fault {
 		message = parts[2]
 	}
 	at := r.seek(line, 1)
-	if !strings.Contains(message, "expected ',' or") {
+	if !strings.Contains(message, "expected ',' or") || !bytes.Contains(r.text[at:], []byte("?")) {
 		return r.explain(syntaxFault(at, "%s", message))
 	}
-	return syntaxFault(at+max(bytes.IndexByte(r.text[at:], '?'), 0), "%s", message).withHint("Inside [ ] or { }, quote a value that holds a ?.")
+	return syntaxFault(at+bytes.IndexByte(r.text[at:], '?'), "%s", message).withHint("Inside [ ] or { }, quote a value that holds a ?.")
 }
 
 const (
@@ -60,13 +60,11 @@ const (
 // templateLine matches a template's action at the top level, where no block of text can hold it.
 var templateLine = finding.LazyRegexp(`(?m)^(\{\{|\{%)|\.Values\.`)
 
-// IsTemplate reports whether the document cannot be read because it has yet to be rendered.
-func (d *Document) IsTemplate(limits Limits) bool {
-	if !bytes.Contains(d.Text, []byte("{{")) && !bytes.Contains(d.Text, []byte("{%")) {
-		return false
-	}
-	problem := (&Tree{document: d, limits: limits}).parse()
-	return problem != nil && problem.Hint == templateHint
+// IsTemplate reports whether the object cannot be read because it has yet to be rendered.
+func (o *Object) IsTemplate() bool {
+	// These are Prometheus' own, in a rule that lacks its quotes.
+	isRule := bytes.Contains(o.tree.document.Text, []byte("{{ $labels.")) || bytes.Contains(o.tree.document.Text, []byte("{{ $value"))
+	return o.Unreadable && o.faults[0].Hint == templateHint && !isRule
 }
 
 // explain adds a hint for the usual causes of broken YAML.

@@ -24,7 +24,11 @@ type Tree struct {
 	blocks  []*block
 	spare   []node
 	masked  []byte
-	plan    plan
+	// hiddenKeys are the keys that the mask hides. lineStarts is built on first use.
+	hiddenKeys []string
+	hasSecrets bool
+	lineStarts []int
+	plan       plan
 }
 
 // Parse reads the document. One that cannot be read gives a single unreadable object.

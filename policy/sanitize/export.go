@@ -12,6 +12,9 @@ const setByServer = "set by the API server"
 // cleanExport goes by exact paths, never by key names: a ConfigMap may have a key called status.
 func cleanExport(e *edit) {
 	metadata := path{"metadata"}
+	// Without one of these, no cluster has had the object, and its author chose the node or the address.
+	e.exported = e.Text("metadata", "uid")+e.Text("metadata", "resourceVersion")+e.Text("metadata", "creationTimestamp") != "" ||
+		len(e.Names("status"))+len(e.Names("metadata", "managedFields")) > 0 || e.Has("metadata", "annotations", corev1.LastAppliedConfigAnnotation)
 	for _, name := range []string{"managedFields", "uid", "resourceVersion", "creationTimestamp", "generation", "selfLink"} {
 		e.remove(metadata.to(name), setByServer)
 	}
@@ -21,6 +24,13 @@ func cleanExport(e *edit) {
 	e.remove(path{"status"}, "written by the cluster")
 	if len(e.template) > 0 {
 		e.remove(e.template.to("metadata", "creationTimestamp"), setByServer)
+	}
+	for _, tie := range []path{
+		{"spec", "claimRef", "uid"}, metadata.to("annotations", "volume.kubernetes.io/selected-node"), metadata.to("annotations", corev1.ServiceAccountUIDKey),
+	} {
+		if e.APIVersion == "v1" && e.Has(tie...) {
+			e.warn(tie, "this was kept, and names an object of the cluster that it came from")
+		}
 	}
 	switch e.APIVersion + " " + e.Kind {
 	case "v1 Pod":
@@ -43,7 +53,7 @@ func cleanExport(e *edit) {
 func (e *edit) cleanPod() {
 	spec := path{"spec"}
 	// A mirror pod is valid only with its node.
-	if !e.Has("metadata", "annotations", corev1.MirrorPodAnnotationKey) {
+	if e.exported && !e.Has("metadata", "annotations", corev1.MirrorPodAnnotationKey) {
 		e.remove(spec.to("nodeName"), "set by the scheduler")
 	}
 	e.remove(spec.to("ephemeralContainers"), "a create refuses them")
@@ -72,13 +82,12 @@ func (e *edit) cleanPod() {
 }
 
 func (e *edit) cleanService() {
+	if !e.exported {
+		return
+	}
 	if e.Text("spec", "clusterIP") != corev1.ClusterIPNone && e.Text("spec", "clusterIPs", "0") != corev1.ClusterIPNone {
 		e.remove(path{"spec", "clusterIP"}, "allocated by the cluster")
 		e.remove(path{"spec", "clusterIPs"}, "allocated by the cluster")
-	}
-	// Only an exported Service may have been given its ports. In any other, the author chose them.
-	if len(e.changes) == 0 {
-		return
 	}
 	ports := []path{{"spec", "healthCheckNodePort"}}
 	for _, port := range e.items(path{"spec", "ports"}) {

@@ -42,6 +42,7 @@ type edit struct {
 	// template leads to a pod's metadata and spec, if hasPod is set.
 	template path
 	hasPod   bool
+	exported bool
 	// removed has the keys of the removed paths. left counts the entries that remain in their parents.
 	removed map[string]bool
 	left    map[string]int

@@ -76,6 +76,8 @@ func builtInObjects(b *testing.B, wanted func(kind string) bool) string {
 }
 
 func BenchmarkAgainstKubectlValidate(b *testing.B) {
+	// It asks the current cluster for schemas first, and there must be none.
+	b.Setenv("KUBECONFIG", file(b, ""))
 	input, crds := file(b, stream(objects, false, sample.Route)), product.Folder(b, "route.yaml", sample.RouteCRD)
 	ms := race(3,
 		command(b, "5000 valid", product.Binary(b), "validate", "--context", crds, input),

@@ -77,17 +77,17 @@ func TestVersionsAndGates(t *testing.T) {
 		"resourcePolicy: {containerPolicies: [{containerName: a, oomBumpUpRatio: '0.5'}]}":                             "oomBumpUpRatio",
 		"resourcePolicy: {containerPolicies: [{containerName: a, oomMinBumpUp: -1}]}":                                  "oomMinBumpUp",
 		"resourcePolicy: {containerPolicies: [{containerName: a, memoryAggregationIntervalCount: 0}]}":                 "memoryAggregationIntervalCount",
-		"startupBoost: {cpu: {factor: 2}}":                            "cpu.type",
-		"startupBoost: {cpu: {type: Factor, factor: 0}}":              "cpu.factor",
-		"startupBoost: {cpu: {type: Factor, factor: 2, quantity: 1}}": "quantity",
-		"startupBoost: {cpu: {type: Quantity, quantity: 100u}}":       "cpu.quantity",
+		"startupBoost: {cpu: {factor: 2}}":                                                                             "cpu.type",
+		"startupBoost: {cpu: {type: Factor, factor: 0}}":                                                               "cpu.factor",
+		"startupBoost: {cpu: {type: Factor, factor: 2, quantity: 1}}":                                                  "quantity",
+		"startupBoost: {cpu: {type: Quantity, quantity: 100u}}":                                                        "cpu.quantity",
 	} {
 		expect(t, "", "{metadata: {name: a}, spec: {targetRef: {kind: Deployment, name: a}, "+spec+"}}", min(len(refused), 1), refused, gated...)
 	}
 }
 
 func TestSettings(t *testing.T) {
-	dir := product.Folder(t, "a.yaml", badPod, ".kubevet.yaml", "\ufeffkubernetes-version: 1.35\r\nignore-rule: [apiserver]\r\nrequire: Burstable\r\n",
+	dir := product.Folder(t, "a.yaml", goodPod+"a: 1\n", ".kubevet.yaml", "\ufeffkubernetes-version: 1.35\r\nignore-rule: [unknown-field]\r\nrequire: Burstable\r\n",
 		"typo.yaml", "\nfail_on: warning\n", "remote.yaml", "server: http://127.0.0.1:1\n")
 	expect(t, dir, "", 0, "Kubernetes 1.35: 1 valid, 1 finding ignored", "validate", "a.yaml")
 	expect(t, dir, goodPod, 1, "Burstable is required", "qos", "-")
@@ -129,6 +129,24 @@ func TestWalkingARepository(t *testing.T) {
 	expect(t, dir, "", 1, "1 unreadable", "validate", "--exclude", "pod.yaml", "chart/templates/pod.yaml")
 	expect(t, dir, "", 1, "spec.selector: Required", "validate", "--exclude", "legacy", ".", "base/partial.yaml")
 	expect(t, dir, "---\n# Source: a/templates/pod.yaml\n"+badPod, 1, "template: a/templates/pod.yaml", "validate", "-")
+}
+
+func TestWhatAWalkExcuses(t *testing.T) {
+	const quota = "{apiVersion: v1, kind: ResourceQuota, metadata: {name: a}, spec: {hard: {pods: 0}}}"
+	noImage := strings.Replace(goodPod, ", image: a", "", 1)
+	walk := func(exit int, says, settings, text string) {
+		t.Helper()
+		dir := product.Folder(t, "kustomization.yaml", "resources: [a.yaml, b.yaml]\n"+settings, "a.yaml", text, "b.yaml", quota)
+		expect(t, dir, "", exit, says, "validate", "--exclude", filepath.Base(dir), dir)
+	}
+	walk(1, "resource-quota", "", goodPod)
+	walk(0, "Kustomize may yet mend it", "namespace: b", goodPod)
+	walk(1, "image: Required", "namespace: b", noImage)
+	walk(0, "Kustomize may yet mend it", "patches: [{patch: a}]", noImage)
+	walk(1, "spec.hostname", "patches: [{patch: a}]", badPod)
+	walk(0, "a template", "", goodPod+"  hostname: ${HOST}\n")
+	walk(1, "spec.hostname", "", goodPod+"  subdomain: {{ a }} b\n---\n"+badPod)
+	walk(1, "1 unreadable", "", goodPod+"  subdomain: {{ $labels.a }} b\n")
 }
 
 func TestAServerGivesTheSameOutput(t *testing.T) {

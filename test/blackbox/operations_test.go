@@ -94,6 +94,8 @@ func TestSecretValuesNeverShow(t *testing.T) {
 		"data:\n  a: @ is no base64\n",
 		"stringData: {a: 1, b: @, 'bad key': @} # @\n",
 		"stringData: @\n",
+		"stringData: {a: b,$@, c:@}\n",
+		"stringData:\n  a: {@}\n  b: {@: 1, @: 2}\n",
 		"stringdata: {a: @}\n",
 		"stringData:\npassword: @\n",
 		"stringData:\n  a: @\n  a: @\n",

@@ -23,11 +23,11 @@ var excuses = []excuse{
 	{"pod-template", func(d disagreement) bool {
 		return d.aspect == falseAlarm && d.child != nil && d.says(`\[(pod-template|limit-range|pod-security|resource-quota|admission-policy)\]$`)
 	}},
-	{"service-account", func(d disagreement) bool {
+	{"default-admission", func(d disagreement) bool {
 		return d.aspect == missingPath && d.says("when serviceAccountName is not set") ||
 			d.update && d.text("kind") == "Pod" && d.seed.at("spec", "serviceAccountName") == nil && d.says(`^spec(\.serviceAccountName: |: .*pod updates may not)`) && d.changesServiceAccount() ||
 			d.aspect == miss && d.onlyCauses("when serviceAccountName is not set") ||
-			d.aspect == falseAlarm && d.says("a mirror pod may not")
+			(d.aspect == falseAlarm || d.aspect == extraPath) && d.says("a mirror pod may not|without corresponding RuntimeClass|priority admission computes")
 	}},
 	{"real-create", func(d disagreement) bool {
 		return (d.aspect == falseAlarm && (d.update || d.forReal != nil && !d.forReal.ok()) || d.aspect == extraPath) &&

@@ -260,12 +260,10 @@ export interface components {
             [key: string]: unknown;
         };
         Upload: {
-            /** @description Files to check. A part's filename is its name in the report. */
+            /** @description Files to check. A part's filename is its name in the report. A client that walks folders may give a part the header `Kubevet-Origin`: `found`, `kustomized`, `labelled` or `patched`. An object is then skipped if rendering, or those changes by Kustomize, could mend all its errors. */
             file?: string[];
             /** @description Files of objects that exist in the cluster. They apply to the others and are not reported. */
             context?: string[];
-            /** @description Files that Kustomize will add to. An object whose only errors are missing fields is skipped. */
-            base?: string[];
             /** @description Files that the caller left out. A part holds the reason, and is reported as skipped. */
             skipped?: string[];
         };
@@ -282,8 +280,6 @@ export interface components {
             current: string;
             /** @description Files of objects that exist in the cluster. They apply to the others and are not reported. */
             context?: string[];
-            /** @description Files that Kustomize will add to. An object whose only errors are missing fields is skipped. */
-            base?: string[];
             /** @description Files that the caller left out. A part holds the reason, and is reported as skipped. */
             skipped?: string[];
         };
