@@ -12,7 +12,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/kubevet/kubevet/internal/build"
-	_ "github.com/kubevet/kubevet/internal/heap"
 	"github.com/kubevet/kubevet/internal/report"
 )
 

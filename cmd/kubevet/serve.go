@@ -20,6 +20,7 @@ import (
 
 	"github.com/kubevet/kubevet/handlers"
 	"github.com/kubevet/kubevet/internal/build"
+	"github.com/kubevet/kubevet/internal/heap"
 	"github.com/kubevet/kubevet/internal/remote"
 )
 
@@ -77,6 +78,7 @@ func (f *serveFlags) run(command *cobra.Command, _ []string) (err error) {
 		return err
 	}
 	service := handlers.New(checker, f.service)
+	heap.ForServer()
 	timeout := f.service.RequestTimeout
 	server := &http.Server{
 		Handler: service, ErrorLog: log.New(logger, "", 0), MaxHeaderBytes: 32 << 10,

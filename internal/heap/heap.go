@@ -6,13 +6,21 @@ import (
 	"runtime"
 	"runtime/debug"
 	"runtime/metrics"
+	"sync/atomic"
 	"syscall"
 )
 
 // headroom is the least that the heap may grow between collections. A large one may grow by half.
-const headroom = 32 << 20
+var headroom atomic.Uint64
+
+// ForServer trades a little speed for memory, which a server holds for good.
+func ForServer() {
+	headroom.Store(32 << 20)
+	runtime.GC()
+}
 
 func init() {
+	headroom.Store(72 << 20)
 	if _, chosen := syscall.Getenv("GOGC"); !chosen {
 		pace(struct{}{})
 	}
@@ -24,6 +32,6 @@ func pace(struct{}) {
 	const smallestHeap = 4 << 20
 	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 	metrics.Read(live)
-	debug.SetGCPercent(int(max(50, 100*headroom/max(live[0].Value.Uint64(), smallestHeap))))
+	debug.SetGCPercent(int(max(50, 100*headroom.Load()/max(live[0].Value.Uint64(), smallestHeap))))
 	runtime.AddCleanup(new(*byte), pace, struct{}{})
 }
