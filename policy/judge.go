@@ -182,8 +182,8 @@ func (r *run) live(kind *apiserver.Kind, id cluster.ID, setting apiserver.Settin
 func (r *run) admit(c *cluster.Cluster, request cluster.Request, setting apiserver.Setting) []finding.Finding {
 	found := c.Admit(r.ctx, request)
 	for _, child := range request.Object.Children() {
-		if c.Empty() && r.PodSecurity == "" {
-			child.Slim()
+		if c.Empty() && r.PodSecurity == "" && child.IsPlain() {
+			continue
 		}
 		stored, verdict := child.Create(r.ctx, setting)
 		verdict = slices.DeleteFunc(verdict, func(f finding.Finding) bool { return f.Warning })

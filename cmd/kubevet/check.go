@@ -56,7 +56,7 @@ func (f *checkFlags) prepare(command *cobra.Command, paths []string) (check chec
 	if err := errors.Join(f.request.Options.Validate(), policy.Options{IgnorePaths: f.reader.Exclude}.Validate()); err != nil {
 		return nil, err
 	}
-	if f.request.Files, err = f.reader.Read(paths); err != nil {
+	if f.request.Files, err = f.read(paths); err != nil {
 		return nil, err
 	}
 	// A folder that is kept out of the check is often the one that holds the context.

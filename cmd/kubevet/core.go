@@ -9,9 +9,11 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"github.com/kubevet/kubevet/internal/heap"
 	"github.com/kubevet/kubevet/internal/walk"
 	"github.com/kubevet/kubevet/policy"
 	"github.com/kubevet/kubevet/policy/apiserver"
+	"github.com/kubevet/kubevet/policy/manifest"
 )
 
 // coreFlags choose the target and the limits. Every command that checks has them.
@@ -57,6 +59,17 @@ func (f *coreFlags) registerPaths(command *cobra.Command) {
 		}
 		return nil
 	}
+}
+
+// read returns the files to work on.
+func (f *coreFlags) read(paths []string) ([]manifest.Source, error) {
+	files, err := f.reader.Read(paths)
+	size := 0
+	for _, file := range files {
+		size += len(file.Text)
+	}
+	heap.ForInput(size)
+	return files, err
 }
 
 func (f *coreFlags) checker() (*policy.Checker, error) {

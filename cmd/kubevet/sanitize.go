@@ -51,7 +51,7 @@ func (f *sanitizeFlags) run(command *cobra.Command, paths []string) error {
 		return err
 	}
 	f.reader.Original = map[string][]byte{}
-	files, err := f.reader.Read(paths)
+	files, err := f.read(paths)
 	if err != nil {
 		return err
 	}

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bufio"
 	"context"
 	"crypto/tls"
 	"errors"
@@ -63,7 +64,9 @@ func (f *serveFlags) run(command *cobra.Command, _ []string) (err error) {
 		return errors.New("limits and timeouts must be above zero")
 	}
 	level, _ := zerolog.ParseLevel(f.logLevel) // the flag takes only known ones
-	logger := zerolog.New(command.ErrOrStderr()).Level(level).With().Timestamp().Logger()
+	lines := &batchedLog{out: bufio.NewWriterSize(command.ErrOrStderr(), 64<<10)}
+	defer lines.flush()
+	logger := zerolog.New(lines).Level(level).With().Timestamp().Logger()
 	f.service.Log, f.reader.Stdin = logger, command.InOrStdin()
 	// The rest of the container's memory is for the program's own code.
 	memoryLimit, _ := memlimit.Set(memlimit.WithRatio(0.75)) // outside a container there is no limit

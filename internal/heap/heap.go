@@ -5,33 +5,40 @@ package heap
 import (
 	"runtime"
 	"runtime/debug"
-	"runtime/metrics"
-	"sync/atomic"
 	"syscall"
 )
 
-// headroom is the least that the heap may grow between collections. A large one may grow by half.
-var headroom atomic.Uint64
-
-// ForServer trades a little speed for memory, which a server holds for good.
-func ForServer() {
-	headroom.Store(32 << 20)
-	runtime.GC()
-}
+// ballast is never touched, so it takes no memory. Between collections, the heap may grow by half of it and of what is live.
+var ballast [][]byte
 
 func init() {
-	headroom.Store(72 << 20)
+	// Nothing here serves a heap profile, but a linked package turns its sampling on.
+	runtime.MemProfileRate = 0
 	if _, chosen := syscall.Getenv("GOGC"); !chosen {
-		pace(struct{}{})
+		debug.SetGCPercent(50)
+		// This starts one collection, while there is next to nothing to collect.
+		ballast = [][]byte{make([]byte, 28<<20), make([]byte, 20<<20)}
 	}
 }
 
-// pace runs again after each collection, which frees the object that it watches.
-func pace(struct{}) {
-	// The runtime also scales its own smallest heap of 4 MiB by the percentage.
-	const smallestHeap = 4 << 20
-	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
-	metrics.Read(live)
-	debug.SetGCPercent(int(max(50, 100*headroom.Load()/max(live[0].Value.Uint64(), smallestHeap))))
-	runtime.AddCleanup(new(*byte), pace, struct{}{})
+// ForInput is for a process that has read its whole input, and will soon end.
+func ForInput(size int) {
+	switch {
+	case ballast == nil:
+	case size > 16<<20:
+		// The input is ballast enough, once the bytes that it was decoded from are gone.
+		ballast = [][]byte{}
+		debug.SetGCPercent(40)
+		debug.FreeOSMemory()
+	case size > 256<<10:
+		ballast = append(ballast, make([]byte, 64<<20))
+	}
+}
+
+// ForServer trades a little speed for memory, which a server holds for good.
+func ForServer() {
+	if ballast != nil {
+		ballast = [][]byte{ballast[0]}
+		debug.FreeOSMemory()
+	}
 }

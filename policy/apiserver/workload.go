@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"maps"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -157,28 +158,29 @@ func (c *Child) Create(ctx context.Context, in Setting) (*Stored, []finding.Find
 	return c.create(ctx, in, &verdict{Strategy: c.Kind.Strategy, repeat: c.Path != ""})
 }
 
-// Slim takes out of a pod what has passed the same rules as a template, for a pod that no admission will see.
-func (c *Child) Slim() {
+// IsPlain reports whether the child is a pod with nothing that a Pod's create treats otherwise than a
+// template's. Its valid template then speaks for it. A field that is not listed here makes it not plain.
+func (c *Child) IsPlain() bool {
 	pod, ok := c.Object.(*corev1.Pod)
-	if !ok {
-		return
+	if !ok || len(pod.Finalizers) > 0 || ptr.Deref(pod.Spec.TerminationGracePeriodSeconds, 0) < 0 || pod.Labels[appsv1.StatefulSetPodNameLabel] != "" {
+		return false
 	}
-	// A StatefulSet adds labels of its own, and a create may copy labels into the pod's selectors.
-	if _, added := pod.Labels[appsv1.StatefulSetPodNameLabel]; !added && pod.Spec.Affinity == nil && pod.Spec.TopologySpreadConstraints == nil {
-		pod.Labels = nil
-	}
-	pod.Spec.Containers = slices.Clone(pod.Spec.Containers)
-	for i := range pod.Spec.Containers {
-		container := &pod.Spec.Containers[i]
-		container.Env, container.EnvFrom, container.LivenessProbe, container.ReadinessProbe, container.StartupProbe = nil, nil, nil, nil, nil
-		// A pod's defaults depend on these.
-		if !pod.Spec.HostNetwork {
-			container.Ports = nil
-		}
-		if pod.Spec.Resources == nil {
-			container.Resources = corev1.ResourceRequirements{}
+	for key := range pod.Annotations {
+		if strings.Contains(key, "kubernetes.io/") {
+			return false
 		}
 	}
+	oddImage := func(c corev1.Container) bool { return c.Image == "" || c.Image != strings.TrimSpace(c.Image) }
+	rest := pod.Spec
+	if slices.ContainsFunc(rest.Containers, oddImage) || slices.ContainsFunc(rest.InitContainers, oddImage) ||
+		slices.ContainsFunc(rest.Volumes, func(v corev1.Volume) bool { return v.Image != nil }) {
+		return false
+	}
+	rest.Containers, rest.InitContainers, rest.Volumes, rest.ImagePullSecrets, rest.Tolerations, rest.NodeSelector = nil, nil, nil, nil, nil, nil
+	rest.SecurityContext, rest.TerminationGracePeriodSeconds, rest.AutomountServiceAccountToken, rest.EnableServiceLinks = nil, nil, nil, nil
+	rest.RestartPolicy, rest.DNSPolicy, rest.SchedulerName, rest.PriorityClassName = "", "", "", ""
+	rest.ServiceAccountName, rest.DeprecatedServiceAccount = "", "" //nolint:staticcheck // defaulting sets both
+	return reflect.ValueOf(&rest).Elem().IsZero()
 }
 
 // Rebase moves findings about the child to its template.

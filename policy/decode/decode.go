@@ -5,7 +5,7 @@ package decode
 import (
 	"bytes"
 	"reflect"
-	"slices"
+	"strings"
 	"sync"
 
 	"github.com/go-json-experiment/json"
@@ -31,18 +31,17 @@ type Difference struct {
 // Decoder decodes for one Kubernetes version. The zero value knows the linked one, with all gates on.
 type Decoder struct {
 	differences map[Field]Difference
-	// newerKeys are the names of the newer fields, as JSON has them before a value.
-	newerKeys [][]byte
-	routes    sync.Map
+	// newer holds the names of the fields that are newer than the target.
+	newer  map[string]bool
+	routes sync.Map
 }
 
 // New returns a decoder for a target with these differences.
 func New(differences map[Field]Difference) *Decoder {
-	d := &Decoder{differences: differences}
+	d := &Decoder{differences: differences, newer: map[string]bool{}}
 	for field, difference := range differences {
-		key := []byte(field.Name + `":`)
-		if difference.Since != "" && !slices.ContainsFunc(d.newerKeys, func(known []byte) bool { return bytes.Equal(known, key) }) {
-			d.newerKeys = append(d.newerKeys, key)
+		if difference.Since != "" {
+			d.newer[field.Name] = true
 		}
 	}
 	return d
@@ -50,11 +49,14 @@ func New(differences map[Field]Difference) *Decoder {
 
 // mayHideNewer reports whether a newer field's name comes with a value that may leave no trace in a Go struct.
 func (d *Decoder) mayHideNewer(data []byte) bool {
-	for _, key := range d.newerKeys {
-		for _, rest, found := bytes.Cut(data, key); found; _, rest, found = bytes.Cut(rest, key) {
-			if len(rest) > 1 && (bytes.IndexByte([]byte("nf0-"), rest[0]) >= 0 || string(rest[:2]) == `""` || string(rest[:2]) == "{}") {
-				return true
-			}
+	for colon := 1; len(d.newer) > 0 && colon+2 < len(data); colon++ {
+		if data[colon] != ':' || data[colon-1] != '"' {
+			continue
+		}
+		value := data[colon+1 : colon+3]
+		blank := strings.IndexByte("nf0-", value[0]) >= 0 || string(value) == `""` || string(value) == "{}"
+		if before := data[:colon-1]; blank && d.newer[string(before[bytes.LastIndexByte(before, '"')+1:])] {
+			return true
 		}
 	}
 	return false
