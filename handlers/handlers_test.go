@@ -225,7 +225,7 @@ func TestTheDeadlineHoldsForWorkThatCannotBeStopped(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer response.Body.Close()
-	if body, err := io.ReadAll(response.Body); err != nil || response.StatusCode != 503 || !bytes.Contains(body, []byte("ran out of time")) {
+	if body, err := io.ReadAll(response.Body); err != nil || response.StatusCode != http.StatusServiceUnavailable || !bytes.Contains(body, []byte("ran out of time")) {
 		t.Errorf("got %d, %s, %v", response.StatusCode, body, err)
 	}
 }

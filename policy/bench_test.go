@@ -3,6 +3,7 @@ package policy_test
 import (
 	"testing"
 
+	"github.com/kubevet/kubevet/internal/heap"
 	"github.com/kubevet/kubevet/policy"
 	"github.com/kubevet/kubevet/policy/manifest"
 	"github.com/kubevet/kubevet/test/sample"
@@ -12,6 +13,7 @@ import (
 func BenchmarkCheck(b *testing.B) {
 	const objects = 1000
 	deployments, exported := sample.Stream(1, objects, false, sample.Deployment), sample.Stream(1, objects, false, sample.Exported)
+	heap.ForInput(len(deployments))
 	for name, request := range map[string]policy.Request{
 		"deployments": {Files: files(string(deployments))},
 		"mixed":       {Files: files(string(sample.Stream(1, objects, false, sample.Mixed...)))},

@@ -29,10 +29,10 @@ type run struct {
 // Check judges a request's files. It returns an *InputError if they cannot be checked at all,
 // and the context's error if that ends first.
 func (c *Checker) Check(ctx context.Context, request Request) (*api.Report, error) {
-	if err := request.Options.Validate(); err != nil {
+	if err := request.Validate(); err != nil {
 		return nil, err
 	}
-	r := &run{Checker: c, Request: request, ctx: ctx, nodeMemory: request.Options.nodeMemory()}
+	r := &run{Checker: c, Request: request, ctx: ctx, nodeMemory: request.nodeMemory()}
 	r.Namespace, r.PodSecurity = cmp.Or(r.Namespace, defaultNamespace), cluster.Stricter(r.PodSecurity, c.podSecurity)
 	if r.Subresource == api.SubresourceNone {
 		r.Subresource = ""

@@ -7,7 +7,6 @@ import (
 	"testing"
 
 	"github.com/kubevet/kubevet/api"
-	_ "github.com/kubevet/kubevet/internal/heap"
 	"github.com/kubevet/kubevet/policy"
 	"github.com/kubevet/kubevet/policy/manifest"
 )

@@ -82,6 +82,8 @@ func TestTypes(t *testing.T) {
 		{"a group with a domain added", doc("apps.k8s.io/v1", "Deployment", "a", ""), "api-version apiVersion"},
 		{"a List with misspelt items", "{apiVersion: v1, kind: List, Items: [{}]}", "syntax"},
 		{"a document that kubectl would drop", podOf("", "") + "...\n{apiVersion: v1, kind: Namespace, metadata: {name: a}}", "syntax"},
+		{"a Secret's bad key is named", doc("v1", "Secret", "a", "stringData: {a/b: c}"), "apiserver data[a/b]"},
+		{"but not one that may be half of a value", doc("v1", "Secret", "a", "stringData: {a: b,c/d}"), "apiserver data[***]"},
 		{"overhead with no runtime class", podOf("", "overhead: {cpu: 1}"), "apiserver"},
 		{"a priority that is not its class's", podOf("", "priorityClassName: system-node-critical, priority: 5"), "apiserver spec.priority"},
 		{"a kind that the group lacks", doc("apps/v1", "Deploymnet", "a", ""), "unknown-kind kind"},

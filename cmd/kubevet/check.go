@@ -53,7 +53,7 @@ func (f *checkFlags) prepare(command *cobra.Command, paths []string) (check chec
 	if check, err = f.connect(); err != nil {
 		return nil, err
 	}
-	if err := errors.Join(f.request.Options.Validate(), policy.Options{IgnorePaths: f.reader.Exclude}.Validate()); err != nil {
+	if err := errors.Join(f.request.Validate(), policy.Options{IgnorePaths: f.reader.Exclude}.Validate()); err != nil {
 		return nil, err
 	}
 	if f.request.Files, err = f.read(paths); err != nil {
@@ -61,7 +61,7 @@ func (f *checkFlags) prepare(command *cobra.Command, paths []string) (check chec
 	}
 	// A folder that is kept out of the check is often the one that holds the context.
 	f.reader.Exclude = nil
-	f.request.Context, err = f.reader.Read(f.context)
+	f.request.Context, err = f.read(f.context)
 	f.request.Progress = progressLine(command.ErrOrStderr())
 	return check, err
 }

@@ -18,9 +18,10 @@ import (
 
 // coreFlags choose the target and the limits. Every command that checks has them.
 type coreFlags struct {
-	config policy.Config
-	gates  []string
-	reader walk.Reader
+	config    policy.Config
+	gates     []string
+	reader    walk.Reader
+	bytesRead int
 	// ownOnly are the flags that a remote server decides for itself.
 	ownOnly *pflag.FlagSet
 }
@@ -61,14 +62,15 @@ func (f *coreFlags) registerPaths(command *cobra.Command) {
 	}
 }
 
-// read returns the files to work on.
+// read is for a run that ends with its input.
 func (f *coreFlags) read(paths []string) ([]manifest.Source, error) {
 	files, err := f.reader.Read(paths)
-	size := 0
 	for _, file := range files {
-		size += len(file.Text)
+		f.bytesRead += len(file.Text)
 	}
-	heap.ForInput(size)
+	if len(files) > 0 {
+		heap.ForInput(f.bytesRead)
+	}
 	return files, err
 }
 

@@ -56,7 +56,7 @@ func (f *validateFlags) run(command *cobra.Command, paths []string) error {
 	if err != nil {
 		return err
 	}
-	if f.request.Previous, err = f.reader.Read(f.previous); err != nil {
+	if f.request.Previous, err = f.read(f.previous); err != nil {
 		return err
 	}
 	result, err := check(command.Context(), f.request)

@@ -37,7 +37,7 @@ const (
 
 // Check gives the answer that policy.Checker.Check would. It tries again while the server is busy.
 func (s Server) Check(ctx context.Context, request policy.Request) (*api.Report, error) {
-	if err := request.Options.Validate(); err != nil {
+	if err := request.Validate(); err != nil {
 		return nil, err
 	}
 	body, contentType, err := upload(request)

@@ -47,7 +47,7 @@ var idleServices = sync.Pool{New: func() any {
 	ports := &nodePorts{}
 	store, _, _, err := servicestorage.NewREST(noStorage, core.IPv4Protocol, addresses, ports, nil, nil, nil)
 	utilruntime.Must(err)
-	return services{store, ports}
+	return &services{store, ports}
 }}
 
 // allocate gives a Service its IP families, addresses and node ports. It leaves other objects alone.
@@ -56,7 +56,7 @@ func allocate(ctx context.Context, object, old runtime.Object, v *verdict) []fin
 	if !ok {
 		return nil
 	}
-	s := idleServices.Get().(services)
+	s := idleServices.Get().(*services)
 	defer idleServices.Put(s)
 	*s.ports = nodePorts{taken: map[int]bool{}, written: map[int]bool{}, last: defaultNodePorts.Base - 1}
 	var found []finding.Finding

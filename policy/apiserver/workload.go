@@ -179,7 +179,7 @@ func (c *Child) IsPlain() bool {
 	rest.Containers, rest.InitContainers, rest.Volumes, rest.ImagePullSecrets, rest.Tolerations, rest.NodeSelector = nil, nil, nil, nil, nil, nil
 	rest.SecurityContext, rest.TerminationGracePeriodSeconds, rest.AutomountServiceAccountToken, rest.EnableServiceLinks = nil, nil, nil, nil
 	rest.RestartPolicy, rest.DNSPolicy, rest.SchedulerName, rest.PriorityClassName = "", "", "", ""
-	rest.ServiceAccountName, rest.DeprecatedServiceAccount = "", "" //nolint:staticcheck // defaulting sets both
+	rest.ServiceAccountName, rest.DeprecatedServiceAccount = "", ""
 	return reflect.ValueOf(&rest).Elem().IsZero()
 }
 

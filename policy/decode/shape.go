@@ -69,9 +69,6 @@ func structIn(t reflect.Type) reflect.Type {
 	return t
 }
 
-// ShapeOf describes a struct's fields, for hints.
-func ShapeOf[T any]() finding.Shape { return shapeOf(reflect.TypeFor[T]()) }
-
 func indirect(t reflect.Type) reflect.Type {
 	for t.Kind() == reflect.Pointer {
 		t = t.Elem()

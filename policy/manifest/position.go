@@ -33,11 +33,22 @@ func lineStart(text []byte, offset int) int {
 	return offset
 }
 
+// lineEnd looks a little way ahead at a time, since a file may have only one of the two breaks.
 func lineEnd(text []byte, offset int) int {
-	for offset < len(text) && !isBreak(text[offset]) {
-		offset++
+	const stride = 128
+	for ; offset < len(text); offset += stride {
+		ahead := text[offset:min(offset+stride, len(text))]
+		feed := bytes.IndexByte(ahead, '\n')
+		if feed >= 0 {
+			ahead = ahead[:feed]
+		}
+		if at := bytes.IndexByte(ahead, '\r'); at >= 0 {
+			return offset + at
+		} else if feed >= 0 {
+			return offset + feed
+		}
 	}
-	return offset
+	return len(text)
 }
 
 // nextLine returns the start of the line after the one that holds offset.

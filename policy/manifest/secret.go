@@ -6,8 +6,6 @@ import (
 	"strconv"
 	"strings"
 
-	"k8s.io/apimachinery/pkg/util/validation"
-
 	"github.com/kubevet/kubevet/policy/finding"
 )
 
@@ -57,7 +55,7 @@ func markSecret(n *node, path ...string) {
 // markStrayKey hides a value that YAML read as a key, as in {password:x} or password: {x}.
 func markStrayKey(key, value *node, path []string) {
 	inData := len(path) > 0 && strings.Contains(strings.ToLower(path[0]), "data") && path[0] != "metadata"
-	if inData && (len(path) > 1 || value.kind == nullNode || len(validation.IsConfigMapKey(key.name())) > 0) {
+	if inData && (len(path) > 1 || value.start == value.end) {
 		key.resolved().secret = true
 	}
 }

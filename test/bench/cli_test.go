@@ -33,15 +33,15 @@ func BenchmarkAgainstKubeconform(b *testing.B) {
 			report(b, "kubevet-ms", ms[0], "kubeconform-ms", ms[1], "times-faster", ms[1]/ms[0])
 		})
 	}
-	versus("deployments", 7, "5000 valid", "Valid: 5000", file(b, stream(objects, false, sample.Deployment)))
-	versus("mixed", 7, "5000 valid", "Valid: 5000", file(b, stream(objects, false, sample.Mixed...)))
-	versus("mixed-invalid", 7, "5000 invalid", "Invalid: 5000", file(b, stream(objects, true, sample.Mixed...)))
-	versus("custom-resources", 7, "5000 valid", "Valid: 5000", file(b, stream(objects, false, sample.Route)), "--context", file(b, sample.RouteCRD))
+	versus("deployments", 11, "5000 valid", "Valid: 5000", file(b, stream(objects, false, sample.Deployment)))
+	versus("mixed", 11, "5000 valid", "Valid: 5000", file(b, stream(objects, false, sample.Mixed...)))
+	versus("mixed-invalid", 11, "5000 invalid", "Invalid: 5000", file(b, stream(objects, true, sample.Mixed...)))
+	versus("custom-resources", 11, "5000 valid", "Valid: 5000", file(b, stream(objects, false, sample.Route)), "--context", file(b, sample.RouteCRD))
 	versus("one-deployment", 41, "1 valid", "Valid: 1", file(b, stream(1, false, sample.Deployment)))
 	versus("one-service", 41, "1 valid", "Valid: 1", file(b, stream(1, false, sample.Service)))
 	if *manifests != "" {
-		versus("real", 7, " valid", "Errors: 0", builtInObjects(b, func(string) bool { return true }))
-		versus("real-without-CRDs", 7, " valid", "Errors: 0", builtInObjects(b, func(kind string) bool { return kind != "CustomResourceDefinition" }))
+		versus("real", 11, " valid", "Errors: 0", builtInObjects(b, func(string) bool { return true }))
+		versus("real-without-CRDs", 11, " valid", "Errors: 0", builtInObjects(b, func(kind string) bool { return kind != "CustomResourceDefinition" }))
 	}
 }
 

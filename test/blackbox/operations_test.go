@@ -5,7 +5,6 @@ import (
 	"crypto/x509"
 	"encoding/pem"
 	"fmt"
-	"io"
 	"net"
 	"net/http"
 	"net/http/httptest"
@@ -16,6 +15,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/kubevet/kubevet/api/client"
 	"github.com/kubevet/kubevet/test/product"
 )
 
@@ -27,7 +27,7 @@ func halfSent(t *testing.T, server *product.Server) (connection net.Conn, status
 	fmt.Fprintf(connection, "POST /validate HTTP/1.1\r\nHost: a\r\nExpect: 100-continue\r\nContent-Length: %d\r\n\r\n%s", len(goodPod)+1, goodPod)
 	responses := bufio.NewReader(connection)
 	status = func() int {
-		response := must(http.ReadResponse(responses, nil))
+		response := must(http.ReadResponse(responses, nil)) //nolint:bodyclose // it cannot see through must
 		defer response.Body.Close()
 		return response.StatusCode
 	}
@@ -134,9 +134,7 @@ func TestSecretValuesNeverShow(t *testing.T) {
 	run("validate", "--context", "a.yaml", "old.yaml")
 	run("validate", "--diff", "fixable.yaml")
 	run("sanitize", "--diff", "a.yaml", "fixable.yaml")
-	metrics := must(http.Get(server.URL + "/metrics"))
-	defer metrics.Body.Close()
-	shown.Write(must(io.ReadAll(metrics.Body)))
+	shown.Write(must(must(client.NewClientWithResponses(server.URL)).MetricsWithResponse(t.Context())).Body)
 	if err := server.Process.Signal(syscall.SIGTERM); err != nil {
 		t.Fatal(err)
 	}

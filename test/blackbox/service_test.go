@@ -3,7 +3,6 @@ package blackbox
 
 import (
 	"context"
-	"io"
 	"net/http"
 	"strings"
 	"testing"
@@ -70,10 +69,9 @@ func testService(t *testing.T, url string) {
 				}
 				return nil
 			}
-			response := must(c.ValidateWithBody(ctx, nil, "application/yaml", hostile.Body(), encoding))
-			defer response.Body.Close()
-			if body := string(must(io.ReadAll(response.Body))); response.StatusCode != hostile.Status || !strings.Contains(body, hostile.Mention) {
-				t.Errorf("got %d: %.500s", response.StatusCode, body)
+			response := must(c.ValidateWithBodyWithResponse(ctx, nil, "application/yaml", hostile.Body(), encoding))
+			if response.StatusCode() != hostile.Status || !strings.Contains(string(response.Body), hostile.Mention) {
+				t.Errorf("got %d: %.500s", response.StatusCode(), response.Body)
 			}
 			if must(c.ValidateWithTextBodyWithResponse(ctx, nil, goodPod)).JSON200 == nil {
 				t.Error("the server does not go on serving")

@@ -99,7 +99,7 @@ func (m *mutator) mutant(n int, update bool) mutant {
 		}
 		// Under another name, it would be a create.
 		renamed := out.object.String() != out.seed.String() || namespaceOf(out.object) != namespaceOf(out.seed)
-		if !(update && renamed) && !reflect.DeepEqual(out.object, out.seed) {
+		if (!update || !renamed) && !reflect.DeepEqual(out.object, out.seed) {
 			return out
 		}
 	}
