@@ -36,7 +36,7 @@ race:
 fuzz:
 	set -e; for package in ./policy/manifest ./policy/decode ./policy ./handlers; do \
 	  for target in $$(go test -pgo off -list '^Fuzz' $$package | grep '^Fuzz'); do \
-	    go test -pgo off -run '^$$' -fuzz "^$$target$$" -fuzztime $(FUZZTIME) -fuzzminimizetime 2s $$package; \
+	    go test -pgo off -run '^$$' -fuzz "^$$target$$" -fuzztime $(FUZZTIME) -fuzzminimizetime 5x $$package; \
 	  done; \
 	done
 

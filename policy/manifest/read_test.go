@@ -36,7 +36,7 @@ var yamlSamples = []string{
 	"text: |\n  one\n  ---\n\n  two\nfolded: >-\n  a\n  b\nplain: a\n  b\nquoted: \"\\u00e9\\t\\\n  x\"\nsingle: 'it''s'",
 	"1: a\ntrue: b\n1.5: c\n? complex\n: d\nempty:\nlist:\n- a\n-\n- - b",
 	"big: 12345678901234567890\nbigger: 123456789012345678901234567890\nsmall: 1e-7",
-	"a: {b:, c: d:}\ne: [f:]\ng: !",
+	"a: {b:, c: d:}\ne: [f:]\ng: !\nh: &h !\ni: &i ! 5",
 	"é: ü # comment\n'a.b': [ {c: d}, e: f, ]\n",
 	`{"a": 1.0, "b": [1e2, "\ud83d\ude00"], "c": null}`,
 }

@@ -21,7 +21,7 @@ func resolveScalar(n *node, source *yaml.Node) *fault {
 		}
 		return askKubectl(n, source.Tag+" "+strconv.Quote(source.Value))
 	case source.Style != 0, n.end-n.start != len(source.Value) && source.Anchor == "":
-		// Quoted, on several lines, or behind the bare tag "!".
+		// Quoted, or on several lines.
 		n.plain = false
 		return nil
 	}

@@ -66,6 +66,9 @@ func (r *yamlReader) value(source *yaml.Node, depth int) (*node, *fault) {
 		problem = r.alias(n, source)
 	case source.Kind == yaml.ScalarNode:
 		n.end = r.scalarEnd(n.start, source)
+		if source.Style == 0 && r.hasBareTag(n.span, source.Anchor) {
+			source.Style = yaml.DoubleQuotedStyle
+		}
 		problem = resolveScalar(n, source)
 	default:
 		problem = r.collection(n, source, depth)
@@ -116,6 +119,15 @@ func (r *yamlReader) collection(n *node, source *yaml.Node, depth int) *fault {
 		n.end = min(n.end+1, len(r.text))
 	}
 	return r.tree.finish(n)
+}
+
+// hasBareTag reports the tag "!", which makes a scalar a string, and which the library does not pass on.
+func (r *yamlReader) hasBareTag(scalar span, anchor string) bool {
+	at := scalar.start
+	if anchor != "" && at < len(r.text) && r.text[at] == '&' {
+		at = skipBlank(r.text, at+1+len(anchor))
+	}
+	return at < len(r.text) && r.text[at] == '!' && (at < scalar.end || anchor != "" && lineEnd(r.text, scalar.start) > at)
 }
 
 // skipProperties returns the offset after a node's anchor and tag.
