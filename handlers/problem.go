@@ -70,8 +70,8 @@ func writeProblem(w http.ResponseWriter, err error) {
 	_, _ = body.WriteTo(w) // the client may be gone
 }
 
-func writeJSON(w http.ResponseWriter, status int, contentType string, value any) error {
-	w.Header().Set("Content-Type", contentType)
+func writeJSON(w http.ResponseWriter, status int, value any) error {
+	w.Header().Set("Content-Type", "application/json")
 	w.WriteHeader(status)
 	return report.WriteJSON(w, value)
 }

@@ -33,5 +33,5 @@ func (s *Server) sanitize(ctx context.Context, w http.ResponseWriter, c call) er
 	if isTrue(c.query, "diff") {
 		result.Diff = policy.Diff(files[0], []byte(result.Manifest), s.checker.Limits())
 	}
-	return writeJSON(w, statusFor(whole), "application/json", result)
+	return writeJSON(w, statusFor(whole), result)
 }

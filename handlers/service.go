@@ -41,6 +41,6 @@ func fixed(contentType string, body []byte) handler {
 
 func asJSON(value any) handler {
 	return func(w http.ResponseWriter, _ *http.Request) error {
-		return writeJSON(w, http.StatusOK, "application/json", value)
+		return writeJSON(w, http.StatusOK, value)
 	}
 }

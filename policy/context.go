@@ -84,17 +84,21 @@ func (c *Checker) readContext(ctx context.Context, files []manifest.Source, name
 		}
 		return both{member, object}, nil
 	})
+	if err != nil {
+		return nil, nil, err
+	}
 	// An empty List is an answer from a cluster. An empty file is what a failed command leaves.
+	if i := slices.IndexFunc(files, func(file manifest.Source) bool { return file.Skip == "" && file.IsEmpty() }); i >= 0 {
+		return nil, nil, badInput("the context %s is empty; did the command that makes it fail?", files[i].Name)
+	}
 	mayList := func(file manifest.Source) bool { return bytes.Contains(file.Text, []byte("items")) }
-	if i := slices.IndexFunc(files, func(file manifest.Source) bool { return file.Skip == "" && file.IsEmpty() }); err == nil && i >= 0 {
-		err = badInput("the context %s is empty; did the command that makes it fail?", files[i].Name)
-	} else if err == nil && len(files) > 0 && len(read) == 0 && !slices.ContainsFunc(files, mayList) {
-		err = badInput("the context holds no Kubernetes objects; render templates first")
+	if len(files) > 0 && len(read) == 0 && !slices.ContainsFunc(files, mayList) {
+		return nil, nil, badInput("the context holds no Kubernetes objects; render templates first")
 	}
 	for _, one := range read {
 		members, objects = append(members, one.member), append(objects, one.object)
 	}
-	return members, objects, err
+	return members, objects, nil
 }
 
 // gather finds the objects in the input that the others are judged by, wherever they stand.

@@ -47,8 +47,7 @@ type Member struct {
 	policy     func() *policy
 
 	// Any other object can be a policy's parameter.
-	apiVersion string
-	input      decode.Input
+	input decode.Input
 	// placed is set when the object names its namespace.
 	placed bool
 }
@@ -57,7 +56,7 @@ type Member struct {
 // that the server would refuse, or a type that it lacks, gives findings instead. CRDs are not validated: that costs more than using them.
 func NewMember(ctx context.Context, o *manifest.Object, namespace string) (*Member, []finding.Finding) {
 	kind := apiserver.Lookup(o.APIVersion, o.Kind)
-	m := &Member{ID: IDOf(o, kind, namespace), Place: o.Place(), apiVersion: o.APIVersion, placed: o.Namespace != ""}
+	m := &Member{ID: IDOf(o, kind, namespace), Place: o.Place(), placed: o.Namespace != ""}
 	if kind == nil && apiserver.NotForServer(o) == "" {
 		if found := apiserver.Unserved(o); found != nil {
 			return nil, found

@@ -62,9 +62,12 @@ var templateLine = finding.LazyRegexp(`(?m)^(\{\{|\{%)|\.Values\.`)
 
 // IsTemplate reports whether the object cannot be read because it has yet to be rendered.
 func (o *Object) IsTemplate() bool {
+	if !o.Unreadable || o.faults[0].Hint != templateHint {
+		return false
+	}
 	// These are Prometheus' own, in a rule that lacks its quotes.
-	isRule := bytes.Contains(o.tree.document.Text, []byte("{{ $labels.")) || bytes.Contains(o.tree.document.Text, []byte("{{ $value"))
-	return o.Unreadable && o.faults[0].Hint == templateHint && !isRule
+	text := o.tree.document.Text
+	return !bytes.Contains(text, []byte("{{ $labels.")) && !bytes.Contains(text, []byte("{{ $value"))
 }
 
 // explain adds a hint for the usual causes of broken YAML.
