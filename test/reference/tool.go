@@ -8,11 +8,14 @@ import (
 )
 
 // Tool returns the path of a program in the folder $TOOLS_DIR, or else on PATH. If there is none it
-// skips the test, or fails it when CI_REQUIRE_TOOLS is set.
+// skips the test, or fails it when CI_REQUIRE_TOOLS is set. WITHOUT_TOOLS hides every program.
 //
 // The tests use kube-apiserver-1.34, kube-apiserver-1.37, etcd, kubectl, kubeconform and kubectl-validate.
 func Tool(tb testing.TB, name string) string {
 	tb.Helper()
+	if os.Getenv("WITHOUT_TOOLS") != "" {
+		tb.Skipf("this test needs %s, and WITHOUT_TOOLS is set", name)
+	}
 	if dir := os.Getenv("TOOLS_DIR"); dir != "" {
 		if path, err := exec.LookPath(filepath.Join(dir, name)); err == nil {
 			return path
