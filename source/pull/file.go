@@ -1,0 +1,20 @@
+package pull
+
+import (
+	"context"
+	"errors"
+
+	"github.com/kubevet/kubevet/source/remote"
+)
+
+func (c *Cache) fetchFile(ctx context.Context, ref remote.File) (entry, error) {
+	address, login, err := parseURL(ref.URL, "https", "http")
+	if err != nil {
+		return entry{}, err
+	}
+	data, err := download(ctx, c.network.client(login, c.limits.file), address, nil)
+	if ref.Optional && errors.Is(err, remote.ErrNotFound) {
+		return entry{header: header{NotFound: true}}, nil
+	}
+	return entry{payload: data}, err
+}
