@@ -135,9 +135,6 @@ func TestIndexesAsHostsServeThem(t *testing.T) {
 		"web.tgz":         string(hosts.PackChart(t, "renamed", "1.0.0", marked("1"))),
 	})
 	server.Intercept("", func(w http.ResponseWriter, r *http.Request, next http.Handler) {
-		if strings.HasSuffix(r.URL.Path, ".tgz") {
-			w.Header().Set("Content-Encoding", "gzip")
-		}
 		if r.URL.RawQuery != "sig=1" {
 			w.WriteHeader(http.StatusForbidden)
 		}
@@ -145,6 +142,16 @@ func TestIndexesAsHostsServeThem(t *testing.T) {
 	})
 	wantContent(t, cache, remote.Chart{Repository: server.URL + "/json?sig=1", Name: "web"}, "1", "1.0.0")
 	wantError(t, cache, remote.Chart{Repository: server.URL + "/page?sig=1", Name: "web"}, "not the index")
+}
+
+func TestChartThatIsServedAsGzipEncoded(t *testing.T) {
+	repository := hosts.Helm(t)
+	repository.Add("web", "1.0.0", marked("1"))
+	repository.Intercept(".tgz", func(w http.ResponseWriter, r *http.Request, next http.Handler) {
+		w.Header().Set("Content-Encoding", "gzip")
+		next.ServeHTTP(w, r)
+	})
+	wantContent(t, newUser(t).pulling(), remote.Chart{Repository: repository.URL, Name: "web"}, "1", "1.0.0")
 }
 
 func TestIndexMayPointToARegistry(t *testing.T) {
