@@ -25,6 +25,30 @@ func (e Action) Valid() bool {
 	}
 }
 
+// Defines values for ApplyWay.
+const (
+	ApplyWayAny    ApplyWay = "any"
+	ApplyWayClient ApplyWay = "client"
+	ApplyWayCreate ApplyWay = "create"
+	ApplyWayServer ApplyWay = "server"
+)
+
+// Valid indicates whether the value is a known member of the ApplyWay enum.
+func (e ApplyWay) Valid() bool {
+	switch e {
+	case ApplyWayAny:
+		return true
+	case ApplyWayClient:
+		return true
+	case ApplyWayCreate:
+		return true
+	case ApplyWayServer:
+		return true
+	default:
+		return false
+	}
+}
+
 // Defines values for ContainerRole.
 const (
 	ContainerRoleContainer ContainerRole = "container"
@@ -69,12 +93,13 @@ func (e FailOn) Valid() bool {
 
 // Defines values for Format.
 const (
-	FormatGithub Format = "github"
-	FormatGitlab Format = "gitlab"
-	FormatJSON   Format = "json"
-	FormatJunit  Format = "junit"
-	FormatSarif  Format = "sarif"
-	FormatText   Format = "text"
+	FormatGithub   Format = "github"
+	FormatGitlab   Format = "gitlab"
+	FormatJSON     Format = "json"
+	FormatJunit    Format = "junit"
+	FormatMarkdown Format = "markdown"
+	FormatSarif    Format = "sarif"
+	FormatText     Format = "text"
 )
 
 // Valid indicates whether the value is a known member of the Format enum.
@@ -87,6 +112,8 @@ func (e Format) Valid() bool {
 	case FormatJSON:
 		return true
 	case FormatJunit:
+		return true
+	case FormatMarkdown:
 		return true
 	case FormatSarif:
 		return true
@@ -139,6 +166,42 @@ func (e QoSClass) Valid() bool {
 	}
 }
 
+// Defines values for Role.
+const (
+	RoleBase        Role = "base"
+	RoleHelper      Role = "helper"
+	RoleOtherField  Role = "other-field"
+	RoleOtherObject Role = "other-object"
+	RoleOverlay     Role = "overlay"
+	RoleTemplate    Role = "template"
+	RoleValues      Role = "values"
+	RoleVariable    Role = "variable"
+)
+
+// Valid indicates whether the value is a known member of the Role enum.
+func (e Role) Valid() bool {
+	switch e {
+	case RoleBase:
+		return true
+	case RoleHelper:
+		return true
+	case RoleOtherField:
+		return true
+	case RoleOtherObject:
+		return true
+	case RoleOverlay:
+		return true
+	case RoleTemplate:
+		return true
+	case RoleValues:
+		return true
+	case RoleVariable:
+		return true
+	default:
+		return false
+	}
+}
+
 // Defines values for Severity.
 const (
 	SeverityError   Severity = "error"
@@ -151,6 +214,57 @@ func (e Severity) Valid() bool {
 	case SeverityError:
 		return true
 	case SeverityWarning:
+		return true
+	default:
+		return false
+	}
+}
+
+// Defines values for SkipCode.
+const (
+	SkipCodeEncrypted    SkipCode = "encrypted"
+	SkipCodeIgnored      SkipCode = "ignored"
+	SkipCodeNeedsValues  SkipCode = "needs-values"
+	SkipCodeNoSchema     SkipCode = "no-schema"
+	SkipCodeNotAManifest SkipCode = "not-a-manifest"
+	SkipCodeNotPulled    SkipCode = "not-pulled"
+	SkipCodeOldErrors    SkipCode = "old-errors"
+	SkipCodeOtherKind    SkipCode = "other-kind"
+	SkipCodeRemoved      SkipCode = "removed"
+	SkipCodeTemplate     SkipCode = "template"
+	SkipCodeUnknownValue SkipCode = "unknown-value"
+	SkipCodeUnsupported  SkipCode = "unsupported"
+	SkipCodeUnused       SkipCode = "unused"
+)
+
+// Valid indicates whether the value is a known member of the SkipCode enum.
+func (e SkipCode) Valid() bool {
+	switch e {
+	case SkipCodeEncrypted:
+		return true
+	case SkipCodeIgnored:
+		return true
+	case SkipCodeNeedsValues:
+		return true
+	case SkipCodeNoSchema:
+		return true
+	case SkipCodeNotAManifest:
+		return true
+	case SkipCodeNotPulled:
+		return true
+	case SkipCodeOldErrors:
+		return true
+	case SkipCodeOtherKind:
+		return true
+	case SkipCodeRemoved:
+		return true
+	case SkipCodeTemplate:
+		return true
+	case SkipCodeUnknownValue:
+		return true
+	case SkipCodeUnsupported:
+		return true
+	case SkipCodeUnused:
 		return true
 	default:
 		return false
@@ -229,6 +343,27 @@ func (e Subresource) Valid() bool {
 	}
 }
 
+// Defines values for Wording.
+const (
+	WordingCli  Wording = "cli"
+	WordingHTTP Wording = "http"
+	WordingPage Wording = "page"
+)
+
+// Valid indicates whether the value is a known member of the Wording enum.
+func (e Wording) Valid() bool {
+	switch e {
+	case WordingCli:
+		return true
+	case WordingHTTP:
+		return true
+	case WordingPage:
+		return true
+	default:
+		return false
+	}
+}
+
 // Action defines model for Action.
 type Action string
 
@@ -242,6 +377,12 @@ type Amount struct {
 	// Example: 0.5
 	Value float64 `json:"value"`
 }
+
+// ApplyWay defines model for ApplyWay.
+type ApplyWay string
+
+// Archive A tar, tar.gz or zip of a repository, or a packaged chart.
+type Archive = openapi_types.File
 
 // Change defines model for Change.
 type Change struct {
@@ -269,6 +410,9 @@ type ContainerQoS struct {
 	// Resources After defaulting. A pod's effective limit is left out when one of its containers has none.
 	Resources Resources     `json:"resources"`
 	Role      ContainerRole `json:"role"`
+
+	// Target The requests that a VerticalPodAutoscaler recommends.
+	Target map[string]Amount `json:"target,omitempty"`
 }
 
 // ContainerRole defines model for ContainerRole.
@@ -312,6 +456,12 @@ type Finding struct {
 	// Message Example: Invalid value: -1: must be greater than or equal to 0
 	Message string `json:"message"`
 
+	// Explanation The message in plainer words, where Kubernetes' own are hard to read.
+	Explanation string `json:"explanation,omitempty"`
+
+	// Source The file to edit, which need not be the result's.
+	Source string `json:"source"`
+
 	// Line From 1. LF, CRLF and CR each end a line.
 	Line int `json:"line"`
 
@@ -319,17 +469,21 @@ type Finding struct {
 	Column int `json:"column"`
 
 	// EndColumn The column after the marked text, on the same line.
-	EndColumn int      `json:"endColumn"`
-	Hint      string   `json:"hint,omitempty"`
-	Excerpt   *Excerpt `json:"excerpt,omitempty"`
-	Fix       *Fix     `json:"fix,omitempty"`
+	EndColumn int       `json:"endColumn"`
+	Hint      string    `json:"hint,omitempty"`
+	Excerpt   *Excerpt  `json:"excerpt,omitempty"`
+	Fix       *Fix      `json:"fix,omitempty"`
+	Related   []Related `json:"related,omitempty"`
+
+	// Versions If several versions were asked for, and only some have the finding: those.
+	Versions []string `json:"versions,omitempty"`
 }
 
 // Fix The one safe way to mend a finding.
 type Fix struct {
 	Description string `json:"description"`
 
-	// Edits In order. Positions are those of the text that was sent.
+	// Edits In order, in the finding's `source` as it was sent.
 	Edits []Edit `json:"edits"`
 }
 
@@ -361,8 +515,12 @@ type QoS struct {
 	Effective Resources `json:"effective"`
 
 	// PodLevel `spec.resources` decided the class, not the containers.
-	PodLevel    bool     `json:"podLevel"`
-	StoredClass QoSClass `json:"storedClass,omitempty"`
+	PodLevel bool `json:"podLevel"`
+
+	// Pods How many such pods would run at once. A DaemonSet counts as one.
+	Pods           int             `json:"pods"`
+	Recommendation *Recommendation `json:"recommendation,omitempty"`
+	StoredClass    QoSClass        `json:"storedClass,omitempty"`
 
 	// ToGuaranteed The smallest change that makes the pod Guaranteed.
 	ToGuaranteed []QoSChange `json:"toGuaranteed"`
@@ -380,20 +538,64 @@ type QoSChange struct {
 // QoSClass defines model for QoSClass.
 type QoSClass string
 
+// QoSTotal All pods of one class. A limit is left out when one of them has none.
+type QoSTotal struct {
+	Pods     int      `json:"pods"`
+	QosClass QoSClass `json:"qosClass"`
+
+	// Resources After defaulting. A pod's effective limit is left out when one of its containers has none.
+	Resources Resources `json:"resources"`
+}
+
+// Recommendation A VerticalPodAutoscaler at hand has targets for the pod. Each container has its own in `target`.
+type Recommendation struct {
+	Line     int      `json:"line"`
+	Name     string   `json:"name"`
+	QosClass QoSClass `json:"qosClass"`
+	Source   string   `json:"source"`
+}
+
+// Related A further place that bears on a finding.
+type Related struct {
+	Role      Role   `json:"role"`
+	Source    string `json:"source"`
+	Line      int    `json:"line"`
+	Column    int    `json:"column"`
+	EndColumn int    `json:"endColumn"`
+}
+
 // Report defines model for Report.
 type Report struct {
 	// Valid At least one object was checked, and none is invalid or unreadable.
 	Valid bool `json:"valid"`
 
-	// Passed `valid`, after `failOn` and `allowEmpty`. It decides the status code.
+	// Passed Gate a pipeline on this, as the status code does. It differs from `valid` only under `failOn`, `allowEmpty` or `onlyNew`.
 	Passed bool `json:"passed"`
 
-	// KubernetesVersion Example: 1.37
+	// KubernetesVersion The version that was judged by, or several with commas between.
+	//
+	// Example: 1.37
 	KubernetesVersion string  `json:"kubernetesVersion"`
 	Summary           Summary `json:"summary"`
 
 	// Results In the input's order.
 	Results []Result `json:"results"`
+
+	// Failure Why the input did not pass, if it has no errors.
+	Failure string `json:"failure,omitempty"`
+
+	// Versions If several were asked for: each version, the oldest first.
+	Versions []VersionSummary `json:"versions,omitempty"`
+
+	// Resolved What each version range or branch of a remote source came to.
+	Resolved  []Resolved `json:"resolved,omitempty"`
+	QosTotals []QoSTotal `json:"qosTotals,omitempty"`
+}
+
+// Resolved defines model for Resolved.
+type Resolved struct {
+	Source  string `json:"source"`
+	Version string `json:"version"`
 }
 
 // Resources After defaulting. A pod's effective limit is left out when one of its containers has none.
@@ -404,7 +606,12 @@ type Resources struct {
 
 // Result defines model for Result.
 type Result struct {
-	// Source The file's name.
+	// Unit What deploys the object, such as an overlay or a chart with one values file. Left out for a plain manifest.
+	//
+	// Example: overlays/prod
+	Unit string `json:"unit,omitempty"`
+
+	// Source The file in which the object is written: its manifest, base or template.
 	Source string `json:"source"`
 
 	// Template The Helm template, from the document's `# Source:` line.
@@ -419,14 +626,24 @@ type Result struct {
 	Namespace string `json:"namespace"`
 
 	// Name `metadata.name`, or else `generateName`.
-	Name   string `json:"name"`
-	Status Status `json:"status"`
+	Name   string   `json:"name"`
+	Status Status   `json:"status"`
+	Skip   SkipCode `json:"skip,omitempty"`
 
 	// Reason Why the object was skipped.
 	Reason string `json:"reason,omitempty"`
 
-	// Ignored It was skipped at the caller's wish.
-	Ignored  bool      `json:"ignored,omitempty"`
+	// Hint How to get a skipped object checked.
+	Hint string `json:"hint,omitempty"`
+
+	// Ignored Its being skipped is no gap in the check, so `failOn=skipped` lets it pass.
+	Ignored bool `json:"ignored,omitempty"`
+
+	// Update It was judged as an update of its previous version.
+	Update bool `json:"update,omitempty"`
+
+	// Versions The Kubernetes versions that it was judged by, if those are not the report's.
+	Versions []string  `json:"versions,omitempty"`
 	Errors   []Finding `json:"errors"`
 	Warnings []Finding `json:"warnings"`
 
@@ -438,9 +655,15 @@ type Result struct {
 	// Reasons Why the pod has its QoS class.
 	Reasons []string `json:"reasons,omitempty"`
 
+	// Rendered With `rendered=true`: the object as its unit renders it.
+	Rendered string `json:"rendered,omitempty"`
+
 	// VPA A VerticalPodAutoscaler's bounds and recommendation.
 	VPA []VPARange `json:"vpa,omitempty"`
 }
+
+// Role defines model for Role.
+type Role string
 
 // Rule defines model for Rule.
 type Rule struct {
@@ -450,17 +673,41 @@ type Rule struct {
 	Summary  string   `json:"summary"`
 }
 
+// SanitizeUpload defines model for SanitizeUpload.
+type SanitizeUpload struct {
+	// File One file, which may hold many documents.
+	File openapi_types.File `json:"file"`
+}
+
 // Sanitized defines model for Sanitized.
 type Sanitized struct {
 	Manifest string    `json:"manifest"`
 	Changes  []Change  `json:"changes"`
 	Warnings []Finding `json:"warnings"`
 	Errors   []Finding `json:"errors"`
-	Diff     string    `json:"diff,omitempty"`
+
+	// Objects The objects that were looked at.
+	Objects int `json:"objects"`
+
+	// Skipped The documents that were not looked at, and stay as they are.
+	Skipped []Skipped `json:"skipped"`
+	Diff    string    `json:"diff,omitempty"`
 }
 
 // Severity defines model for Severity.
 type Severity string
+
+// SkipCode More may be added.
+type SkipCode string
+
+// Skipped defines model for Skipped.
+type Skipped struct {
+	Line   int    `json:"line"`
+	Reason string `json:"reason"`
+
+	// Skip More may be added.
+	Skip SkipCode `json:"skip"`
+}
 
 // Status defines model for Status.
 type Status string
@@ -484,37 +731,66 @@ type Summary struct {
 
 	// Ignored Findings dropped by an ignore setting or annotation.
 	Ignored int `json:"ignored"`
+
+	// Units The charts, overlays and GitOps objects that were rendered. An object that several share counts once for each.
+	Units int `json:"units,omitempty"`
+
+	// SkippedBy The skipped results, by their `skip` code.
+	SkippedBy map[string]int `json:"skippedBy,omitempty"`
+
+	// Old Findings left out by `onlyNew`.
+	Old int `json:"old,omitempty"`
+
+	// Unchanged Charts and overlays that `onlyNew` did not need to render.
+	Unchanged int `json:"unchanged,omitempty"`
 }
 
-// UpdateUpload defines model for UpdateUpload.
+// UpdateUpload Each part may be repeated, and may be text in place of a file.
 type UpdateUpload struct {
-	// Context Files of objects that exist in the cluster. They apply to the others and are not reported.
+	// Context Files of objects that exist in the cluster, or one archive. They apply to the others and are not reported.
 	Context []openapi_types.File `json:"context,omitempty"`
 
-	// Current The objects as they are to be applied. Text or a file; may be repeated.
-	//
-	// Example: {"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"name": "web"}, "data": {"mode": "green"}}
-	Current string `json:"current"`
+	// Current The objects as they are to be applied, or one archive.
+	Current openapi_types.File `json:"current"`
 
-	// Previous The objects as they are, from git or from `kubectl get`. Text or a file; may be repeated.
-	//
-	// Example: {"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"name": "web"}, "data": {"mode": "blue"}}
-	Previous string `json:"previous"`
+	// Layout JSON in which `kubevet validate --server` says how its user named the paths in its archives. Other clients need none.
+	Layout openapi_types.File `json:"layout,omitempty"`
+
+	// Previous The objects as they are, from git or from `kubectl get`, or one archive.
+	Previous openapi_types.File `json:"previous"`
 
 	// Skipped Files that the caller left out. A part holds the reason, and is reported as skipped.
 	Skipped []openapi_types.File `json:"skipped,omitempty"`
+
+	// Tree The files of a repository, in place of an archive. A part's filename is its path.
+	Tree []openapi_types.File `json:"tree,omitempty"`
+
+	// Values Values files for the chart that is sent. A later one wins.
+	Values []openapi_types.File `json:"values,omitempty"`
 }
 
-// Upload defines model for Upload.
+// Upload Each part may be repeated.
 type Upload struct {
-	// Context Files of objects that exist in the cluster. They apply to the others and are not reported.
+	// Context Files of objects that exist in the cluster, or one archive. They apply to the others and are not reported.
 	Context []openapi_types.File `json:"context,omitempty"`
 
-	// File Files to check. A part's filename is its name in the report. A client that walks folders may give a part the header `Kubevet-Origin`: `found`, `kustomized`, `labelled` or `patched`. An object is then skipped if rendering, or those changes by Kustomize, could mend all its errors.
+	// File Files to check, or one archive. A part's filename is its name in the report.
 	File []openapi_types.File `json:"file,omitempty"`
 
+	// Layout JSON in which `kubevet validate --server` says how its user named the paths in its archives. Other clients need none.
+	Layout openapi_types.File `json:"layout,omitempty"`
+
+	// Previous Files of the objects as they are now, or one archive. An object that has a match there is judged as an update.
+	Previous []openapi_types.File `json:"previous,omitempty"`
+
 	// Skipped Files that the caller left out. A part holds the reason, and is reported as skipped.
 	Skipped []openapi_types.File `json:"skipped,omitempty"`
+
+	// Tree The files of a repository, in place of an archive. A part's filename is its path.
+	Tree []openapi_types.File `json:"tree,omitempty"`
+
+	// Values Values files for the chart that is sent. A later one wins.
+	Values []openapi_types.File `json:"values,omitempty"`
 }
 
 // VPARange One resource of one container.
@@ -530,19 +806,42 @@ type Version struct {
 	// KubernetesLibrary The release whose code is linked.
 	KubernetesLibrary string `json:"kubernetesLibrary"`
 
-	// KubernetesVersion The version that manifests are judged by.
+	// KubernetesVersion The version that manifests are judged by, unless a request names another.
 	KubernetesVersion string `json:"kubernetesVersion"`
-	MaxBodyBytes      int64  `json:"maxBodyBytes"`
+
+	// KubernetesVersions Those that a request may name, the oldest first.
+	KubernetesVersions []string         `json:"kubernetesVersions"`
+	MaxBodyBytes       int64            `json:"maxBodyBytes"`
+	PodSecurity        PodSecurityLevel `json:"podSecurity"`
 
 	// Version kubevet's own.
 	Version string `json:"version"`
 }
 
+// VersionSummary defines model for VersionSummary.
+type VersionSummary struct {
+	KubernetesVersion string `json:"kubernetesVersion"`
+	Passed            bool   `json:"passed"`
+
+	// Breaks The results that have an error here, which they do not have on the oldest version.
+	Breaks  int     `json:"breaks"`
+	Summary Summary `json:"summary"`
+}
+
+// Wording defines model for Wording.
+type Wording string
+
 // AllowEmpty defines model for allowEmpty.
 type AllowEmpty = bool
 
+// ApplyParameter defines model for applyParameter.
+type ApplyParameter = ApplyWay
+
 // Diff defines model for diff.
 type Diff = bool
+
+// Exclude defines model for exclude.
+type Exclude = []string
 
 // FailOnParameter defines model for failOnParameter.
 type FailOnParameter = []FailOn
@@ -571,17 +870,35 @@ type Namespace = string
 // NodeMemory defines model for nodeMemory.
 type NodeMemory = string
 
+// OnlyNew defines model for onlyNew.
+type OnlyNew = bool
+
+// Path defines model for path.
+type Path = []string
+
 // PodSecurity defines model for podSecurity.
 type PodSecurity = PodSecurityLevel
 
+// Release defines model for release.
+type Release = string
+
+// Rendered defines model for rendered.
+type Rendered = bool
+
 // Require defines model for require.
 type Require = QoSClass
+
+// Set defines model for set.
+type Set = []string
 
 // Steps defines model for steps.
 type Steps = []Step
 
 // SubresourceParameter defines model for subresourceParameter.
 type SubresourceParameter = Subresource
+
+// WordingParameter defines model for wordingParameter.
+type WordingParameter = Wording
 
 // BadRequest RFC 9457.
 type BadRequest = Problem
@@ -621,7 +938,7 @@ type QosParams struct {
 	// NodeMemory The node's memory, such as `16Gi`. The OOM score of a Burstable container depends on it.
 	NodeMemory NodeMemory `form:"nodeMemory,omitempty" json:"nodeMemory,omitempty"`
 
-	// KubernetesVersion The version that the caller expects, such as `1.37` or `v1.37.2`. Any other than the server's target is refused with 400.
+	// KubernetesVersion The version to judge by, such as `1.36` or `v1.36.2`. Several, with commas between, are compared. `/version` lists them, and gives the default.
 	KubernetesVersion KubernetesVersion `form:"kubernetesVersion,omitempty" json:"kubernetesVersion,omitempty"`
 
 	// Format The form of the report.
@@ -630,31 +947,52 @@ type QosParams struct {
 	// Filename The name that the report gives a body that is not multipart.
 	Filename Filename `form:"filename,omitempty" json:"filename,omitempty"`
 
-	// Namespace The namespace of objects that name none.
+	// Namespace The namespace of objects that name none. Without it, that is `default`.
 	Namespace Namespace `form:"namespace,omitempty" json:"namespace,omitempty"`
 
 	// AllowEmpty Pass an input in which there is nothing to check.
 	AllowEmpty AllowEmpty `form:"allowEmpty,omitempty" json:"allowEmpty,omitempty"`
+
+	// Path A folder or file of an archive to check, in place of all of it. Rendering may still read the rest. May be repeated.
+	Path Path `form:"path,omitempty" json:"path,omitempty"`
+
+	// Exclude A glob of an archive's files and folders to leave out. May be repeated.
+	Exclude Exclude `form:"exclude,omitempty" json:"exclude,omitempty"`
+
+	// Set A value for the chart that is sent, as `key=value` in the syntax of `helm --set`. May be repeated.
+	Set Set `form:"set,omitempty" json:"set,omitempty"`
+
+	// Release The release name for the chart that is sent.
+	Release Release `form:"release,omitempty" json:"release,omitempty"`
+
+	// Rendered Add each rendered object's text to its result, with Secret values masked.
+	Rendered Rendered `form:"rendered,omitempty" json:"rendered,omitempty"`
+
+	// Wording Whose names the hints use for options. `cli` names flags, and `page` the web page's controls.
+	Wording WordingParameter `form:"wording,omitempty" json:"wording,omitempty"`
 }
 
 // SanitizeParams defines parameters for Sanitize.
 type SanitizeParams struct {
-	// Steps The steps to run, comma-separated. The default is `tpu,affinity,export`.
+	// Steps The steps to run, comma-separated. An empty list is refused.
 	Steps Steps `form:"steps,omitempty" json:"steps,omitempty"`
 
 	// Diff Add a unified diff, with Secret values masked.
 	Diff Diff `form:"diff,omitempty" json:"diff,omitempty"`
 
-	// KubernetesVersion The version that the caller expects, such as `1.37` or `v1.37.2`. Any other than the server's target is refused with 400.
+	// KubernetesVersion The version to judge by, such as `1.36` or `v1.36.2`. Several, with commas between, are compared. `/version` lists them, and gives the default.
 	KubernetesVersion KubernetesVersion `form:"kubernetesVersion,omitempty" json:"kubernetesVersion,omitempty"`
 
 	// Filename The name that the report gives a body that is not multipart.
 	Filename Filename `form:"filename,omitempty" json:"filename,omitempty"`
+
+	// Wording Whose names the hints use for options. `cli` names flags, and `page` the web page's controls.
+	Wording WordingParameter `form:"wording,omitempty" json:"wording,omitempty"`
 }
 
 // ValidateParams defines parameters for Validate.
 type ValidateParams struct {
-	// KubernetesVersion The version that the caller expects, such as `1.37` or `v1.37.2`. Any other than the server's target is refused with 400.
+	// KubernetesVersion The version to judge by, such as `1.36` or `v1.36.2`. Several, with commas between, are compared. `/version` lists them, and gives the default.
 	KubernetesVersion KubernetesVersion `form:"kubernetesVersion,omitempty" json:"kubernetesVersion,omitempty"`
 
 	// Format The form of the report.
@@ -663,7 +1001,7 @@ type ValidateParams struct {
 	// Filename The name that the report gives a body that is not multipart.
 	Filename Filename `form:"filename,omitempty" json:"filename,omitempty"`
 
-	// Namespace The namespace of objects that name none.
+	// Namespace The namespace of objects that name none. Without it, that is `default`.
 	Namespace Namespace `form:"namespace,omitempty" json:"namespace,omitempty"`
 
 	// PodSecurity A Pod Security level to enforce in every namespace, beside the namespaces' own labels.
@@ -681,13 +1019,40 @@ type ValidateParams struct {
 	// IgnoreKind A kind to ignore, as `Kind` or `group/version/Kind`. May be repeated.
 	IgnoreKind IgnoreKind `form:"ignoreKind,omitempty" json:"ignoreKind,omitempty"`
 
-	// IgnorePath A glob of file names or Helm templates to ignore. May be repeated.
+	// IgnorePath A glob of file names, folders or Helm templates to ignore. May be repeated.
 	IgnorePath IgnorePath `form:"ignorePath,omitempty" json:"ignorePath,omitempty"`
+
+	// Apply How the objects are sent, where no Flux or Argo CD object says so. With `any`, what only some ways refuse is a warning.
+	Apply ApplyParameter `form:"apply,omitempty" json:"apply,omitempty"`
+
+	// OnlyNew Leave out the findings that `previous` has too, and count them in the summary.
+	OnlyNew OnlyNew `form:"onlyNew,omitempty" json:"onlyNew,omitempty"`
+
+	// Path A folder or file of an archive to check, in place of all of it. Rendering may still read the rest. May be repeated.
+	Path Path `form:"path,omitempty" json:"path,omitempty"`
+
+	// Exclude A glob of an archive's files and folders to leave out. May be repeated.
+	Exclude Exclude `form:"exclude,omitempty" json:"exclude,omitempty"`
+
+	// Set A value for the chart that is sent, as `key=value` in the syntax of `helm --set`. May be repeated.
+	Set Set `form:"set,omitempty" json:"set,omitempty"`
+
+	// Release The release name for the chart that is sent.
+	Release Release `form:"release,omitempty" json:"release,omitempty"`
+
+	// Rendered Add each rendered object's text to its result, with Secret values masked.
+	Rendered Rendered `form:"rendered,omitempty" json:"rendered,omitempty"`
+
+	// Wording Whose names the hints use for options. `cli` names flags, and `page` the web page's controls.
+	Wording WordingParameter `form:"wording,omitempty" json:"wording,omitempty"`
+
+	// Subresource Judge an update of this subresource. `none` is the object itself.
+	Subresource SubresourceParameter `form:"subresource,omitempty" json:"subresource,omitempty"`
 }
 
 // ValidateLogOptionsParams defines parameters for ValidateLogOptions.
 type ValidateLogOptionsParams struct {
-	// KubernetesVersion The version that the caller expects, such as `1.37` or `v1.37.2`. Any other than the server's target is refused with 400.
+	// KubernetesVersion The version to judge by, such as `1.36` or `v1.36.2`. Several, with commas between, are compared. `/version` lists them, and gives the default.
 	KubernetesVersion KubernetesVersion `form:"kubernetesVersion,omitempty" json:"kubernetesVersion,omitempty"`
 
 	// Format The form of the report.
@@ -696,7 +1061,7 @@ type ValidateLogOptionsParams struct {
 	// Filename The name that the report gives a body that is not multipart.
 	Filename Filename `form:"filename,omitempty" json:"filename,omitempty"`
 
-	// Namespace The namespace of objects that name none.
+	// Namespace The namespace of objects that name none. Without it, that is `default`.
 	Namespace Namespace `form:"namespace,omitempty" json:"namespace,omitempty"`
 
 	// PodSecurity A Pod Security level to enforce in every namespace, beside the namespaces' own labels.
@@ -714,13 +1079,40 @@ type ValidateLogOptionsParams struct {
 	// IgnoreKind A kind to ignore, as `Kind` or `group/version/Kind`. May be repeated.
 	IgnoreKind IgnoreKind `form:"ignoreKind,omitempty" json:"ignoreKind,omitempty"`
 
-	// IgnorePath A glob of file names or Helm templates to ignore. May be repeated.
+	// IgnorePath A glob of file names, folders or Helm templates to ignore. May be repeated.
 	IgnorePath IgnorePath `form:"ignorePath,omitempty" json:"ignorePath,omitempty"`
+
+	// Apply How the objects are sent, where no Flux or Argo CD object says so. With `any`, what only some ways refuse is a warning.
+	Apply ApplyParameter `form:"apply,omitempty" json:"apply,omitempty"`
+
+	// OnlyNew Leave out the findings that `previous` has too, and count them in the summary.
+	OnlyNew OnlyNew `form:"onlyNew,omitempty" json:"onlyNew,omitempty"`
+
+	// Path A folder or file of an archive to check, in place of all of it. Rendering may still read the rest. May be repeated.
+	Path Path `form:"path,omitempty" json:"path,omitempty"`
+
+	// Exclude A glob of an archive's files and folders to leave out. May be repeated.
+	Exclude Exclude `form:"exclude,omitempty" json:"exclude,omitempty"`
+
+	// Set A value for the chart that is sent, as `key=value` in the syntax of `helm --set`. May be repeated.
+	Set Set `form:"set,omitempty" json:"set,omitempty"`
+
+	// Release The release name for the chart that is sent.
+	Release Release `form:"release,omitempty" json:"release,omitempty"`
+
+	// Rendered Add each rendered object's text to its result, with Secret values masked.
+	Rendered Rendered `form:"rendered,omitempty" json:"rendered,omitempty"`
+
+	// Wording Whose names the hints use for options. `cli` names flags, and `page` the web page's controls.
+	Wording WordingParameter `form:"wording,omitempty" json:"wording,omitempty"`
+
+	// Subresource Judge an update of this subresource. `none` is the object itself.
+	Subresource SubresourceParameter `form:"subresource,omitempty" json:"subresource,omitempty"`
 }
 
 // ValidatePodParams defines parameters for ValidatePod.
 type ValidatePodParams struct {
-	// KubernetesVersion The version that the caller expects, such as `1.37` or `v1.37.2`. Any other than the server's target is refused with 400.
+	// KubernetesVersion The version to judge by, such as `1.36` or `v1.36.2`. Several, with commas between, are compared. `/version` lists them, and gives the default.
 	KubernetesVersion KubernetesVersion `form:"kubernetesVersion,omitempty" json:"kubernetesVersion,omitempty"`
 
 	// Format The form of the report.
@@ -729,7 +1121,7 @@ type ValidatePodParams struct {
 	// Filename The name that the report gives a body that is not multipart.
 	Filename Filename `form:"filename,omitempty" json:"filename,omitempty"`
 
-	// Namespace The namespace of objects that name none.
+	// Namespace The namespace of objects that name none. Without it, that is `default`.
 	Namespace Namespace `form:"namespace,omitempty" json:"namespace,omitempty"`
 
 	// PodSecurity A Pod Security level to enforce in every namespace, beside the namespaces' own labels.
@@ -747,8 +1139,35 @@ type ValidatePodParams struct {
 	// IgnoreKind A kind to ignore, as `Kind` or `group/version/Kind`. May be repeated.
 	IgnoreKind IgnoreKind `form:"ignoreKind,omitempty" json:"ignoreKind,omitempty"`
 
-	// IgnorePath A glob of file names or Helm templates to ignore. May be repeated.
+	// IgnorePath A glob of file names, folders or Helm templates to ignore. May be repeated.
 	IgnorePath IgnorePath `form:"ignorePath,omitempty" json:"ignorePath,omitempty"`
+
+	// Apply How the objects are sent, where no Flux or Argo CD object says so. With `any`, what only some ways refuse is a warning.
+	Apply ApplyParameter `form:"apply,omitempty" json:"apply,omitempty"`
+
+	// OnlyNew Leave out the findings that `previous` has too, and count them in the summary.
+	OnlyNew OnlyNew `form:"onlyNew,omitempty" json:"onlyNew,omitempty"`
+
+	// Path A folder or file of an archive to check, in place of all of it. Rendering may still read the rest. May be repeated.
+	Path Path `form:"path,omitempty" json:"path,omitempty"`
+
+	// Exclude A glob of an archive's files and folders to leave out. May be repeated.
+	Exclude Exclude `form:"exclude,omitempty" json:"exclude,omitempty"`
+
+	// Set A value for the chart that is sent, as `key=value` in the syntax of `helm --set`. May be repeated.
+	Set Set `form:"set,omitempty" json:"set,omitempty"`
+
+	// Release The release name for the chart that is sent.
+	Release Release `form:"release,omitempty" json:"release,omitempty"`
+
+	// Rendered Add each rendered object's text to its result, with Secret values masked.
+	Rendered Rendered `form:"rendered,omitempty" json:"rendered,omitempty"`
+
+	// Wording Whose names the hints use for options. `cli` names flags, and `page` the web page's controls.
+	Wording WordingParameter `form:"wording,omitempty" json:"wording,omitempty"`
+
+	// Subresource Judge an update of this subresource. `none` is the object itself.
+	Subresource SubresourceParameter `form:"subresource,omitempty" json:"subresource,omitempty"`
 }
 
 // ValidateUpdateParams defines parameters for ValidateUpdate.
@@ -756,13 +1175,13 @@ type ValidateUpdateParams struct {
 	// Subresource Judge an update of this subresource. `none` is the object itself.
 	Subresource SubresourceParameter `form:"subresource,omitempty" json:"subresource,omitempty"`
 
-	// KubernetesVersion The version that the caller expects, such as `1.37` or `v1.37.2`. Any other than the server's target is refused with 400.
+	// KubernetesVersion The version to judge by, such as `1.36` or `v1.36.2`. Several, with commas between, are compared. `/version` lists them, and gives the default.
 	KubernetesVersion KubernetesVersion `form:"kubernetesVersion,omitempty" json:"kubernetesVersion,omitempty"`
 
 	// Format The form of the report.
 	Format FormatParameter `form:"format,omitempty" json:"format,omitempty"`
 
-	// Namespace The namespace of objects that name none.
+	// Namespace The namespace of objects that name none. Without it, that is `default`.
 	Namespace Namespace `form:"namespace,omitempty" json:"namespace,omitempty"`
 
 	// PodSecurity A Pod Security level to enforce in every namespace, beside the namespaces' own labels.
@@ -780,13 +1199,37 @@ type ValidateUpdateParams struct {
 	// IgnoreKind A kind to ignore, as `Kind` or `group/version/Kind`. May be repeated.
 	IgnoreKind IgnoreKind `form:"ignoreKind,omitempty" json:"ignoreKind,omitempty"`
 
-	// IgnorePath A glob of file names or Helm templates to ignore. May be repeated.
+	// IgnorePath A glob of file names, folders or Helm templates to ignore. May be repeated.
 	IgnorePath IgnorePath `form:"ignorePath,omitempty" json:"ignorePath,omitempty"`
+
+	// Apply How the objects are sent, where no Flux or Argo CD object says so. With `any`, what only some ways refuse is a warning.
+	Apply ApplyParameter `form:"apply,omitempty" json:"apply,omitempty"`
+
+	// OnlyNew Leave out the findings that `previous` has too, and count them in the summary.
+	OnlyNew OnlyNew `form:"onlyNew,omitempty" json:"onlyNew,omitempty"`
+
+	// Path A folder or file of an archive to check, in place of all of it. Rendering may still read the rest. May be repeated.
+	Path Path `form:"path,omitempty" json:"path,omitempty"`
+
+	// Exclude A glob of an archive's files and folders to leave out. May be repeated.
+	Exclude Exclude `form:"exclude,omitempty" json:"exclude,omitempty"`
+
+	// Set A value for the chart that is sent, as `key=value` in the syntax of `helm --set`. May be repeated.
+	Set Set `form:"set,omitempty" json:"set,omitempty"`
+
+	// Release The release name for the chart that is sent.
+	Release Release `form:"release,omitempty" json:"release,omitempty"`
+
+	// Rendered Add each rendered object's text to its result, with Secret values masked.
+	Rendered Rendered `form:"rendered,omitempty" json:"rendered,omitempty"`
+
+	// Wording Whose names the hints use for options. `cli` names flags, and `page` the web page's controls.
+	Wording WordingParameter `form:"wording,omitempty" json:"wording,omitempty"`
 }
 
 // ValidateVPAParams defines parameters for ValidateVPA.
 type ValidateVPAParams struct {
-	// KubernetesVersion The version that the caller expects, such as `1.37` or `v1.37.2`. Any other than the server's target is refused with 400.
+	// KubernetesVersion The version to judge by, such as `1.36` or `v1.36.2`. Several, with commas between, are compared. `/version` lists them, and gives the default.
 	KubernetesVersion KubernetesVersion `form:"kubernetesVersion,omitempty" json:"kubernetesVersion,omitempty"`
 
 	// Format The form of the report.
@@ -795,7 +1238,7 @@ type ValidateVPAParams struct {
 	// Filename The name that the report gives a body that is not multipart.
 	Filename Filename `form:"filename,omitempty" json:"filename,omitempty"`
 
-	// Namespace The namespace of objects that name none.
+	// Namespace The namespace of objects that name none. Without it, that is `default`.
 	Namespace Namespace `form:"namespace,omitempty" json:"namespace,omitempty"`
 
 	// PodSecurity A Pod Security level to enforce in every namespace, beside the namespaces' own labels.
@@ -813,8 +1256,35 @@ type ValidateVPAParams struct {
 	// IgnoreKind A kind to ignore, as `Kind` or `group/version/Kind`. May be repeated.
 	IgnoreKind IgnoreKind `form:"ignoreKind,omitempty" json:"ignoreKind,omitempty"`
 
-	// IgnorePath A glob of file names or Helm templates to ignore. May be repeated.
+	// IgnorePath A glob of file names, folders or Helm templates to ignore. May be repeated.
 	IgnorePath IgnorePath `form:"ignorePath,omitempty" json:"ignorePath,omitempty"`
+
+	// Apply How the objects are sent, where no Flux or Argo CD object says so. With `any`, what only some ways refuse is a warning.
+	Apply ApplyParameter `form:"apply,omitempty" json:"apply,omitempty"`
+
+	// OnlyNew Leave out the findings that `previous` has too, and count them in the summary.
+	OnlyNew OnlyNew `form:"onlyNew,omitempty" json:"onlyNew,omitempty"`
+
+	// Path A folder or file of an archive to check, in place of all of it. Rendering may still read the rest. May be repeated.
+	Path Path `form:"path,omitempty" json:"path,omitempty"`
+
+	// Exclude A glob of an archive's files and folders to leave out. May be repeated.
+	Exclude Exclude `form:"exclude,omitempty" json:"exclude,omitempty"`
+
+	// Set A value for the chart that is sent, as `key=value` in the syntax of `helm --set`. May be repeated.
+	Set Set `form:"set,omitempty" json:"set,omitempty"`
+
+	// Release The release name for the chart that is sent.
+	Release Release `form:"release,omitempty" json:"release,omitempty"`
+
+	// Rendered Add each rendered object's text to its result, with Secret values masked.
+	Rendered Rendered `form:"rendered,omitempty" json:"rendered,omitempty"`
+
+	// Wording Whose names the hints use for options. `cli` names flags, and `page` the web page's controls.
+	Wording WordingParameter `form:"wording,omitempty" json:"wording,omitempty"`
+
+	// Subresource Judge an update of this subresource. `none` is the object itself.
+	Subresource SubresourceParameter `form:"subresource,omitempty" json:"subresource,omitempty"`
 }
 
 // QosJSONRequestBody defines body for Qos for application/json ContentType.
@@ -824,7 +1294,7 @@ type QosJSONRequestBody = Object
 type QosMultipartRequestBody = Upload
 
 // SanitizeMultipartRequestBody defines body for Sanitize for multipart/form-data ContentType.
-type SanitizeMultipartRequestBody = Upload
+type SanitizeMultipartRequestBody = SanitizeUpload
 
 // SanitizeTextRequestBody defines body for Sanitize for text/plain ContentType.
 type SanitizeTextRequestBody = Manifests

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"net/http"
 	"net/url"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -12,7 +13,7 @@ import (
 	"github.com/getkin/kin-openapi/openapi3filter"
 
 	"github.com/kubevet/kubevet"
-	"github.com/kubevet/kubevet/policy/finding"
+	"github.com/kubevet/kubevet/internal/suggest"
 )
 
 // contract checks requests against openapi.yaml.
@@ -44,10 +45,13 @@ func (c *contract) query(path string, r *http.Request) (url.Values, error) {
 				names = append(names, known.Value.Name)
 			}
 			return nil, refuse(http.StatusBadRequest, "%s has no parameter %q. %s", path, name,
-				cmp.Or(finding.DidYouMean(name, names), "It takes "+strings.Join(names, ", ")+"."))
+				cmp.Or(suggest.DidYouMean(name, names), "It takes "+strings.Join(names, ", ")+"."))
 		}
 		// The generated client sends each parameter that is not set as an empty one.
-		if len(values) == 1 && values[0] == "" {
+		values = slices.DeleteFunc(values, func(value string) bool { return value == "" })
+		if query[name] = values; len(values) == 0 && name == "steps" {
+			return nil, refuse(http.StatusBadRequest, "the parameter steps names no step; leave it out to run the default ones")
+		} else if len(values) == 0 {
 			delete(query, name)
 			continue
 		}

@@ -4,8 +4,11 @@ import (
 	"context"
 	"net/http"
 	"runtime"
+	"sync"
 
 	"golang.org/x/sync/semaphore"
+
+	"github.com/kubevet/kubevet/internal/worker"
 )
 
 // lane admits the bodies up to one size, so that large requests wait only for each other.
@@ -26,10 +29,13 @@ func newLanes(maxBody int64) []*lane {
 
 // ticket is the room that one request holds.
 type ticket struct {
-	server  *Server
-	lane    *lane
-	bytes   int64
-	started bool
+	server *Server
+	lane   *lane
+	bytes  int64
+	// slots is where it holds its turn to compute, or nil.
+	slots  *semaphore.Weighted
+	trade  sync.Once
+	cancel context.CancelCauseFunc
 }
 
 // reserve trades what the ticket holds for room for a body of this size.
@@ -40,6 +46,10 @@ func (t *ticket) reserve(ctx context.Context, size int64) error {
 			continue
 		}
 		bytes := min(size+overhead, l.largest)
+		// To wait in one lane while holding a part of it could leave two requests waiting for each other.
+		if l == t.lane {
+			t.release()
+		}
 		if err := t.wait(ctx, l.bytes, bytes); err != nil {
 			return err
 		}
@@ -53,9 +63,36 @@ func (t *ticket) reserve(ctx context.Context, size int64) error {
 
 // start waits for the request's turn to compute.
 func (t *ticket) start(ctx context.Context) error {
-	err := t.wait(ctx, t.lane.slots, 1)
-	t.started = err == nil
+	return t.takeSlot(ctx, t.lane.slots)
+}
+
+func (t *ticket) takeSlot(ctx context.Context, slots *semaphore.Weighted) error {
+	err := t.wait(ctx, slots, 1)
+	if err == nil {
+		t.slots = slots
+	}
 	return err
+}
+
+func (t *ticket) freeSlot() {
+	if t.slots != nil {
+		t.slots.Release(1)
+		t.slots = nil
+	}
+}
+
+// untilWorkers returns a context under which a request that needs the workers for its own CEL or templates
+// trades its slot for one among those that do. They can then never keep a plain request waiting.
+func (t *ticket) untilWorkers(ctx context.Context) context.Context {
+	ctx, t.cancel = context.WithCancelCause(ctx)
+	return worker.BeforeWaiting(ctx, func() {
+		t.trade.Do(func() {
+			t.freeSlot()
+			if err := t.takeSlot(ctx, t.server.workerSlots); err != nil {
+				t.cancel(err)
+			}
+		})
+	})
 }
 
 func (t *ticket) wait(ctx context.Context, room *semaphore.Weighted, amount int64) error {
@@ -74,11 +111,13 @@ func (t *ticket) wait(ctx context.Context, room *semaphore.Weighted, amount int6
 }
 
 func (t *ticket) release() {
-	if t.started {
-		t.lane.slots.Release(1)
+	t.freeSlot()
+	if t.cancel != nil {
+		t.cancel(nil)
 	}
 	if t.lane != nil {
 		t.lane.bytes.Release(t.bytes)
 		t.server.metrics.admitted.Sub(float64(t.bytes))
+		t.lane = nil
 	}
 }

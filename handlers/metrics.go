@@ -9,6 +9,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus/promauto"
 
 	"github.com/kubevet/kubevet/api"
+	"github.com/kubevet/kubevet/policy"
 )
 
 // metrics takes its label values from the server alone, never from a request.
@@ -19,10 +20,11 @@ type metrics struct {
 	admitted          prometheus.Gauge
 }
 
-func newMetrics() *metrics {
+func newMetrics(checker *policy.Checker) *metrics {
 	registry := prometheus.NewRegistry()
 	registry.MustRegister(collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
 	with := promauto.With(registry)
+	with.NewGaugeFunc(prometheus.GaugeOpts{Name: "kubevet_workers", Help: "Worker processes that are running."}, func() float64 { return float64(checker.Workers()) })
 	return &metrics{
 		registry: registry,
 		requests: with.NewCounterVec(prometheus.CounterOpts{Name: "kubevet_requests_total", Help: "Requests, by route and status code."}, []string{"route", "code"}),

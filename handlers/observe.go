@@ -11,6 +11,8 @@ import (
 
 	"github.com/go-chi/chi/v5"
 	"github.com/rs/zerolog"
+
+	"github.com/kubevet/kubevet/api"
 )
 
 const requestIDHeader = "X-Request-Id"
@@ -22,6 +24,7 @@ type exchange struct {
 	status         int
 	received, sent int
 	cause          error
+	wording        api.Wording
 }
 
 func (e *exchange) WriteHeader(status int) {

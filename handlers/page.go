@@ -12,6 +12,11 @@ import (
 func routePage(router chi.Router) {
 	router.Get("/", web.Page)
 	router.Get("/docs", web.Docs)
+	router.Get("/docs/", func(w http.ResponseWriter, _ *http.Request) {
+		// The address is relative, so that it holds behind a proxy that adds a prefix.
+		w.Header().Set("Location", "../docs")
+		w.WriteHeader(http.StatusMovedPermanently)
+	})
 	assets := web.Assets()
 	router.Method(http.MethodGet, "/assets/{name}", handler(func(w http.ResponseWriter, r *http.Request) error {
 		asset, found := assets[chi.URLParam(r, "name")]

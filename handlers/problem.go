@@ -12,6 +12,7 @@ import (
 
 	"github.com/kubevet/kubevet/api"
 	"github.com/kubevet/kubevet/internal/report"
+	"github.com/kubevet/kubevet/internal/wording"
 	"github.com/kubevet/kubevet/policy"
 )
 
@@ -48,11 +49,11 @@ func writeProblem(w http.ResponseWriter, err error) {
 		return
 	case known:
 	case isInput && input.TooLarge:
-		p = &problem{http.StatusRequestEntityTooLarge, err.Error()}
+		p = &problem{http.StatusRequestEntityTooLarge, wording.Error(exchange.wording, err)}
 	case isInput:
-		p = &problem{http.StatusBadRequest, err.Error()}
+		p = &problem{http.StatusBadRequest, wording.Error(exchange.wording, err)}
 	case errors.Is(err, context.DeadlineExceeded):
-		p = &problem{http.StatusServiceUnavailable, "the check ran out of time (--request-timeout); send less at once"}
+		p = &problem{http.StatusServiceUnavailable, "the check ran out of time; send less at once"}
 	case errors.Is(err, context.Canceled):
 		p = &problem{statusClientGone, "the client went away"}
 	default:

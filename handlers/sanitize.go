@@ -4,22 +4,26 @@ import (
 	"context"
 	"io"
 	"net/http"
+	"strconv"
 	"strings"
 
 	"github.com/kubevet/kubevet/api"
+	"github.com/kubevet/kubevet/internal/upload"
+	"github.com/kubevet/kubevet/internal/wording"
 	"github.com/kubevet/kubevet/policy"
 )
 
 func (s *Server) sanitize(ctx context.Context, w http.ResponseWriter, c call) error {
-	files, _, err := c.parts.sorted("file")
-	if err != nil {
+	if err := c.parts.allow(upload.File); err != nil {
 		return err
 	}
-	if len(files) != 1 {
-		return refuse(http.StatusBadRequest, "/sanitize takes one file, which may hold many documents, and got %d", len(files))
+	files := c.parts.sources(upload.File)
+	if len(files) != 1 || len(c.parts.all) != 1 {
+		return refuse(http.StatusBadRequest, "/sanitize takes one file, which may hold many documents, and no archive")
 	}
+	request := policy.Request{Files: files, Options: c.options(), Wording: wording.For(c.wording())}
 	result, err := inTime(ctx, w, func() (*api.Sanitized, error) {
-		return s.checker.Sanitize(ctx, files[0], list[api.Step](c.query, "steps"))
+		return s.checker.SanitizeRequest(ctx, request, list[api.Step](c.query, "steps"))
 	})
 	if err != nil {
 		return err
@@ -27,6 +31,10 @@ func (s *Server) sanitize(ctx context.Context, w http.ResponseWriter, c call) er
 	whole := len(result.Errors) == 0
 	if accept := c.Header.Get("Accept"); whole && strings.Contains(accept, "yaml") && !strings.HasPrefix(accept, "application/json") {
 		w.Header().Set("Content-Type", "application/yaml")
+		// The bare text has no other way to say what was not looked at.
+		if len(result.Skipped) > 0 {
+			w.Header().Set("Kubevet-Skipped", strconv.Itoa(len(result.Skipped)))
+		}
 		_, err := io.WriteString(w, result.Manifest)
 		return err
 	}

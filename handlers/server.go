@@ -4,6 +4,7 @@ package handlers
 import (
 	"cmp"
 	"net/http"
+	"runtime"
 	"sync/atomic"
 	"time"
 
@@ -11,6 +12,7 @@ import (
 	"github.com/go-chi/chi/v5/middleware"
 	"github.com/go-chi/cors"
 	"github.com/rs/zerolog"
+	"golang.org/x/sync/semaphore"
 
 	"github.com/kubevet/kubevet/policy"
 )
@@ -18,8 +20,10 @@ import (
 // Config is what an operator chooses. Zero values are the defaults.
 type Config struct {
 	Log zerolog.Logger
-	// MaxBodyBytes holds both before and after gzip.
+	// MaxBodyBytes holds before and after gzip, and for what a request's archives hold.
 	MaxBodyBytes int64
+	// MaxArchiveFiles is the most files in one archive.
+	MaxArchiveFiles int
 	// RequestTimeout is for a check, from when its body has arrived.
 	RequestTimeout time.Duration
 	// QueueTimeout is how long a request waits for room before it gets 503.
@@ -32,9 +36,10 @@ type Config struct {
 
 // The defaults of Config.
 const (
-	DefaultMaxBodyBytes   = 32 << 20
-	DefaultRequestTimeout = 30 * time.Second
-	DefaultQueueTimeout   = 2 * time.Second
+	DefaultMaxBodyBytes    = 32 << 20
+	DefaultMaxArchiveFiles = 20_000
+	DefaultRequestTimeout  = 30 * time.Second
+	DefaultQueueTimeout    = 2 * time.Second
 )
 
 // Server is an http.Handler.
@@ -44,16 +49,20 @@ type Server struct {
 	checker  *policy.Checker
 	contract *contract
 	lanes    []*lane
-	metrics  *metrics
-	draining atomic.Bool
+	// workerSlots are the turns of the requests that run CEL or templates of their own.
+	workerSlots *semaphore.Weighted
+	metrics     *metrics
+	draining    atomic.Bool
 }
 
 // New returns the service for a checker.
 func New(checker *policy.Checker, config Config) *Server {
 	config.MaxBodyBytes = cmp.Or(config.MaxBodyBytes, DefaultMaxBodyBytes)
+	config.MaxArchiveFiles = cmp.Or(config.MaxArchiveFiles, DefaultMaxArchiveFiles)
 	config.RequestTimeout = cmp.Or(config.RequestTimeout, DefaultRequestTimeout)
 	config.QueueTimeout = cmp.Or(config.QueueTimeout, DefaultQueueTimeout)
-	s := &Server{config: config, checker: checker, contract: loadContract(), lanes: newLanes(config.MaxBodyBytes), metrics: newMetrics()}
+	s := &Server{config: config, checker: checker, contract: loadContract(), lanes: newLanes(config.MaxBodyBytes), metrics: newMetrics(checker)}
+	s.workerSlots = semaphore.NewWeighted(2 * int64(runtime.GOMAXPROCS(0)))
 
 	router := chi.NewRouter()
 	router.Use(s.observe, middleware.GetHead)
@@ -72,7 +81,7 @@ func New(checker *policy.Checker, config Config) *Server {
 		"/qos":                  s.check(policy.ExplainQoS),
 		"/sanitize":             s.sanitize,
 	} {
-		router.Method(http.MethodPost, path, s.admit(path, work))
+		router.Method(http.MethodPost, path, s.receive(path, work))
 	}
 	s.routeService(router)
 	routePage(router)

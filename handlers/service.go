@@ -9,7 +9,7 @@ import (
 	"github.com/kubevet/kubevet"
 	"github.com/kubevet/kubevet/api"
 	"github.com/kubevet/kubevet/internal/build"
-	"github.com/kubevet/kubevet/policy/finding"
+	"github.com/kubevet/kubevet/internal/report"
 )
 
 // routeService adds the endpoints that tell of the server itself. They need no token and no room.
@@ -24,10 +24,10 @@ func (s *Server) routeService(router chi.Router) {
 	}))
 	router.Method(http.MethodGet, "/metrics", promhttp.HandlerFor(s.metrics.registry, promhttp.HandlerOpts{}))
 	router.Method(http.MethodGet, "/openapi.yaml", fixed("application/yaml", kubevet.Contract))
-	router.Method(http.MethodGet, "/rules", asJSON(finding.Catalog()))
+	router.Method(http.MethodGet, "/rules", asJSON(report.Rules()))
 	router.Method(http.MethodGet, "/version", asJSON(api.Version{
-		Version: build.Version(), KubernetesVersion: s.checker.KubernetesVersion(),
-		KubernetesLibrary: build.KubernetesLibrary(), MaxBodyBytes: s.config.MaxBodyBytes,
+		Version: build.Version(), KubernetesVersion: s.checker.KubernetesVersion(), KubernetesVersions: s.checker.KubernetesVersions(),
+		KubernetesLibrary: build.KubernetesLibrary(), PodSecurity: s.checker.PodSecurity(), MaxBodyBytes: s.config.MaxBodyBytes,
 	}))
 }
 

@@ -1,202 +1,182 @@
 package policy
 
 import (
-	"cmp"
 	"context"
-	"slices"
+	"fmt"
 
 	"github.com/kubevet/kubevet/api"
-	"github.com/kubevet/kubevet/policy/bundle"
+	"github.com/kubevet/kubevet/internal/parallel"
+	"github.com/kubevet/kubevet/internal/worker"
+	"github.com/kubevet/kubevet/policy/apiserver"
 	"github.com/kubevet/kubevet/policy/cluster"
 	"github.com/kubevet/kubevet/policy/finding"
+	"github.com/kubevet/kubevet/policy/judge"
 	"github.com/kubevet/kubevet/policy/manifest"
+	"github.com/kubevet/kubevet/source/render"
+	"github.com/kubevet/kubevet/source/tree"
 )
 
-// batch is how many documents are judged between two looks at the report's size.
-const batch = 512
-
-// run is the work on one request.
-type run struct {
-	*Checker
-	Request
-	ctx context.Context
-	// whole is the checker's cluster, with all that the request brings.
-	whole      *cluster.Cluster
-	previous   map[cluster.ID]previous
-	nodeMemory int64
-}
-
-// Check judges a request's files. It returns an *InputError if they cannot be checked at all,
+// Check judges a request's input. It returns an *InputError if that cannot be checked at all,
 // and the context's error if that ends first.
 func (c *Checker) Check(ctx context.Context, request Request) (*api.Report, error) {
-	if err := request.Validate(); err != nil {
+	w := c.newWork(ctx, request)
+	if err := w.validate(); err != nil {
 		return nil, err
 	}
-	r := &run{Checker: c, Request: request, ctx: ctx, nodeMemory: request.nodeMemory()}
-	r.Namespace, r.PodSecurity = cmp.Or(r.Namespace, defaultNamespace), cluster.Stricter(r.PodSecurity, c.podSecurity)
-	if r.Subresource == api.SubresourceNone {
-		r.Subresource = ""
-	}
-	if r.Subresource != "" && len(r.Previous) == 0 {
-		return nil, badInput("a subresource can only be updated, so it needs the previous objects")
-	}
-	documents, err := c.split(ctx, r.Files)
+	current, previous, err := w.findInputs()
 	if err != nil {
 		return nil, err
 	}
-	members, neighbours, err := c.readContext(ctx, r.Context, r.Namespace)
+	minors, err := w.targetsOf(current.top)
 	if err != nil {
 		return nil, err
 	}
-	if r.whole, err = r.gather(documents, members); err != nil {
-		return nil, err
+	reports := make([]*api.Report, len(minors))
+	for i, minor := range minors {
+		if reports[i], err = w.checkOn(minor, current, previous); err != nil {
+			return nil, err
+		}
 	}
-	if r.previous, err = r.readPrevious(); err != nil {
-		return nil, err
-	}
-	entries, err := r.judgeAll(documents)
-	if err != nil {
-		return nil, err
-	}
-	if err := r.compare(documents, entries, c.index.With(neighbours)); err != nil {
-		return nil, err
-	}
-	return r.report(entries)
+	return mergeVersions(reports), nil
 }
 
-// judgeAll returns the entries of each document.
-func (r *run) judgeAll(documents []document) ([][]entry, error) {
-	entries := make([][]entry, len(documents))
-	objects, room := 0, r.roomForFindings()
-	for start := 0; start < len(documents); start += batch {
-		end := min(start+batch, len(documents))
-		err := inParallel(r.ctx, end-start, func(i int) { entries[start+i] = r.judgeDocument(documents[start+i]) })
+// checkOn is the path of an input through one Kubernetes version. previous may be nil.
+func (w *work) checkOn(minor int, current, previous *input) (*api.Report, error) {
+	if w.OnlyNew {
+		if report, err := w.checkChangedUnits(minor, current, previous); report != nil || err != nil {
+			return report, err
+		}
+	}
+	now, err := w.render(current, minor, nil)
+	if err != nil {
+		return nil, err
+	}
+	before, err := w.render(previous, minor, nil)
+	if err != nil {
+		return nil, err
+	}
+	return w.checkRendered(now, before, noAssumption)
+}
+
+// checkRendered takes the rendered units through the stages.
+func (w *work) checkRendered(now, before *rendering, assumed assumption) (*api.Report, error) {
+	r := &run{work: w, rendering: now, assumed: assumed}
+	if before != nil {
+		r.previous = &run{work: w, rendering: before, assumed: assumed, isBase: true}
+	}
+	err := inSequence(
+		r.listUnits,        // units.go: rendered units and loose files, in the order of the walk
+		r.findClusters,     // clusters.go: the CRDs, Namespaces, quotas and policies that apply to each
+		r.pairWithPrevious, // previous.go: which objects are updates
+		r.judgeBase,        // onlynew.go: the findings that are old
+		r.judgeAll,         // judging.go: decode, apply, admit, controllers; then trace each finding to its line
+		r.lintAll,          // linting.go: the warnings between objects
+	)
+	if err != nil {
+		return nil, err
+	}
+	return r.report()
+}
+
+func inSequence(stages ...func() error) error {
+	for _, stage := range stages {
+		if err := stage(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// work is what lasts for one request, across its Kubernetes versions.
+type work struct {
+	*Checker
+	Request
+	ctx     context.Context
+	session *render.Session
+
+	// unused, unless it is nil, gets the files that a walk finds, each with whether no rendering has a use for it.
+	unused map[*tree.File]bool
+
+	judges parallel.Memo[string, *judge.Judge]
+	// Equal documents are read once, and equal requests judged once.
+	subjects  parallel.Memo[worker.Key, []*subject]
+	inquiries parallel.Memo[inquiryKey, *inquiry]
+}
+
+// run is one side of a request, on one Kubernetes version.
+type run struct {
+	*work
+	*rendering
+	assumed assumption
+	// previous is nil if all objects are new. isBase is set on that side, which is not reported on.
+	previous *run
+	isBase   bool
+
+	units     []*unit
+	documents []*document
+	layout    *cluster.Layout
+	// isSurveyed is set once every document has been read, and the layout is settled.
+	isSurveyed  bool
+	definitions definitions
+	governing   *governing
+	// removed are the previous objects that the change deletes.
+	removed []*object
+}
+
+func (c *Checker) newWork(ctx context.Context, request Request) *work {
+	if request.Subresource == api.SubresourceNone {
+		request.Subresource = ""
+	}
+	session := &render.Session{
+		Limits: c.limits.Limits, Pool: c.pool, ChartTime: c.limits.RenderTime, BuildTime: c.limits.BuildTime,
+		MostBytes: c.limits.RenderedBytes, Remote: c.config.Remote,
+	}
+	return &work{Checker: c, Request: request, ctx: ctx, session: session}
+}
+
+func (w *work) validate() error {
+	switch {
+	case w.Subresource != "" && !w.hasPrevious():
+		return badInput("a subresource can only be updated, so it needs the previous objects").withOption(finding.Previous, "")
+	case w.OnlyNew && !w.hasPrevious():
+		return badInput("only a comparison with the previous objects can tell which findings are new").withOption(finding.Previous, "")
+	}
+	return w.Options.Validate()
+}
+
+// judgeFor returns the judge of a target, once it is known that the target's gates exist.
+func (w *work) judgeFor(minor int, gates map[string]bool) (*judge.Judge, error) {
+	target := judge.Target{Minor: minor, Gates: gates}
+	return w.judges.Get(target.String(), func() (*judge.Judge, error) {
+		isOwn, err := target.Claim()
 		if err != nil {
 			return nil, err
 		}
-		for _, ofDocument := range entries[start:end] {
-			if objects += len(ofDocument); objects > r.limits.Objects {
-				return nil, r.tooManyObjects()
-			}
-			for i := range ofDocument {
-				room = ofDocument[i].fitInto(room)
-			}
+		j := &judge.Judge{Target: target, IsOwn: isOwn, Pool: w.pool, Time: w.limits.CheckTime}
+		if err := j.Verify(w.ctx); err != nil && w.ctx.Err() == nil {
+			return nil, badInput("%v", err)
 		}
-		if r.Progress != nil {
-			r.Progress(end, len(documents))
-		}
-	}
-	return entries, nil
-}
-
-// roomForFindings keeps a report in proportion to its input.
-func (r *run) roomForFindings() int {
-	const bytesPerFinding = 100
-	size := 0
-	for _, file := range r.Files {
-		size += len(file.Text)
-	}
-	return 10*r.limits.Findings + size/bytesPerFinding
-}
-
-func (r *run) judgeDocument(d document) []entry {
-	e := entry{Result: api.Result{Source: d.file.Name, Line: 1, Status: api.StatusSkipped}}
-	switch {
-	case d.Document == nil:
-		e.Reason, e.empty = cmp.Or(d.file.Skip, "the file holds no documents"), d.file.Skip == ""
-		e.Ignored = MatchesPath(r.IgnorePaths, d.file.Name)
-		return []entry{e}
-	case MatchesPath(r.IgnorePaths, d.file.Name), MatchesPath(r.IgnorePaths, d.Template):
-		e.Template, e.Line, e.Reason, e.Ignored = d.Template, d.Line(), "its path is ignored", true
-		return []entry{e}
-	}
-	var entries []entry
-	r.open(r.ctx, d.Document, func(tree *manifest.Tree) {
-		entries = make([]entry, len(tree.Objects))
-		for i, o := range tree.Objects {
-			if r.ctx.Err() == nil {
-				entries[i] = r.judgeObject(d, o)
-			}
-		}
-	})
-	return entries
-}
-
-// compare adds the warnings between objects. It opens again only the documents that get one.
-func (r *run) compare(documents []document, entries [][]entry, context *bundle.Index) error {
-	var objects []*bundle.Object
-	for _, ofDocument := range entries {
-		for i := range ofDocument {
-			if object := ofDocument[i].object; object != nil {
-				objects = append(objects, object)
-			}
-		}
-	}
-	if len(objects) == 0 {
-		return nil
-	}
-	index := context.With(objects)
-	return inParallel(r.ctx, len(documents), func(d int) {
-		found, some := make([][]finding.Finding, len(entries[d])), false
-		for i := range entries[d] {
-			if e := &entries[d][i]; e.object != nil && !e.isContext {
-				found[i] = index.Check(e.object, r.whole)
-				some = some || len(found[i]) > 0
-			}
-		}
-		if some {
-			r.open(r.ctx, documents[d].Document, func(tree *manifest.Tree) {
-				for i, o := range tree.Objects {
-					r.record(&entries[d][i], o, found[i])
-				}
-			})
-		}
+		return j, w.ctx.Err()
 	})
 }
 
-func (r *run) report(entries [][]entry) (*api.Report, error) {
-	report := &api.Report{KubernetesVersion: r.KubernetesVersion(), Results: make([]api.Result, 0, len(entries))}
-	summary, unchecked, empty := &report.Summary, 0, true
-	for d, ofDocument := range entries {
-		for _, e := range ofDocument {
-			e.Errors, e.Warnings = orEmpty(e.Errors), orEmpty(e.Warnings)
-			report.Results = append(report.Results, e.Result)
-			summary.Errors, summary.Warnings, summary.Ignored = summary.Errors+e.errors, summary.Warnings+e.warnings, summary.Ignored+e.ignored
-			switch e.Status {
-			case api.StatusValid:
-				summary.Valid++
-			case api.StatusInvalid:
-				summary.Invalid++
-			case api.StatusUnreadable:
-				summary.Unreadable++
-			case api.StatusSkipped:
-				if summary.Skipped++; !e.Ignored {
-					unchecked++
-				}
-			}
-			empty = empty && e.empty
-		}
-		entries[d] = nil
+// advice is the caller's sentence on an option, or "".
+func (w *work) advice(option finding.Option) string {
+	if option.Name == "" || w.Wording == nil {
+		return ""
 	}
-	if empty && !r.AllowEmpty {
-		return nil, ErrEmpty
-	}
-	summary.Objects = len(report.Results)
-	failed := summary.Invalid+summary.Unreadable > 0
-	report.Valid = !failed && summary.Valid > 0
-	report.Passed = !failed && (summary.Valid > 0 || r.AllowEmpty) &&
-		(summary.Warnings == 0 || !slices.Contains(r.FailOn, api.FailOnWarning)) &&
-		(unchecked == 0 || !slices.Contains(r.FailOn, api.FailOnSkipped))
-	return report, nil
+	return w.Wording(option)
 }
 
-// ErrEmpty is the *InputError for files that hold nothing but comments, or nothing at all.
-var ErrEmpty = badInput("the input holds no documents; did the command that makes it fail? (--allow-empty lets that pass)")
+func (w *work) tooManyObjects() error {
+	err := badInput("the input has more than %d objects", w.limits.Objects).withOption(finding.RaiseLimit, "max-objects")
+	err.TooLarge = true
+	return err
+}
 
-// orEmpty makes a list that JSON writes as [].
-func orEmpty[T any](list []T) []T {
-	if list == nil {
-		return []T{}
-	}
-	return list
+func versionOf(minor int) string { return fmt.Sprint("1.", minor) }
+
+// isBuiltInHere reports whether this process's own target serves the object's kind.
+func isBuiltInHere(content *manifest.Content) bool {
+	return apiserver.Lookup(content.APIVersion, content.Kind) != nil
 }

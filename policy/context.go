@@ -2,153 +2,148 @@ package policy
 
 import (
 	"bytes"
-	"context"
+	"cmp"
 	"slices"
 
-	"github.com/kubevet/kubevet/policy/apiserver"
-	"github.com/kubevet/kubevet/policy/bundle"
-	"github.com/kubevet/kubevet/policy/cluster"
-	"github.com/kubevet/kubevet/policy/decode"
 	"github.com/kubevet/kubevet/policy/finding"
+	"github.com/kubevet/kubevet/policy/judge"
+	"github.com/kubevet/kubevet/policy/kinds"
+	"github.com/kubevet/kubevet/policy/lint"
 	"github.com/kubevet/kubevet/policy/manifest"
-	"github.com/kubevet/kubevet/policy/vpa"
+	"github.com/kubevet/kubevet/source/tree"
 )
 
-// refuseWith is the error for an object that is not reported on, and so must be sound.
-func refuseWith(o *manifest.Object, role string, found []finding.Finding) error {
-	i := slices.IndexFunc(found, func(f finding.Finding) bool { return !f.Warning })
-	if i < 0 {
-		return nil
-	}
-	f := o.Locate(found[i])
-	return badInput("%s:%d:%d: cannot use this as %s: %s", o.Source(), f.Line, f.Column, role, finding.Describe(f))
+// existing is a checker's own context, made ready once for all of its requests.
+type existing struct {
+	objects     []*object
+	definitions map[kindName][]*object
+	governing   *governing
+	index       *lint.Index
 }
 
-// readAside reads files that are not reported on. It stops at the first object that is unsound.
-func readAside[T any](ctx context.Context, c *Checker, files []manifest.Source, role string, read func(*manifest.Object) (T, []finding.Finding)) ([]T, error) {
-	if len(files) == 0 {
+func newExisting(objects []*object) *existing {
+	e := &existing{objects: objects, definitions: map[kindName][]*object{}, index: indexOf(nil, objects)}
+	for _, o := range objects {
+		o.isCheckersOwn = true
+	}
+	addDefinitions(e.definitions, objects)
+	if chosen := governingAmong(objects, paramKindsOf(objects)); len(chosen) > 0 {
+		e.governing = newGoverning(chosen, nil)
+	}
+	return e
+}
+
+// readContext reads objects that exist in the cluster, for what lies in a folder. They are not
+// reported on, so the first that is unsound is an error.
+func (w *work) readContext(files []manifest.Source, t *tree.Tree, f *folder) ([]*object, error) {
+	if len(files) == 0 && t == nil {
 		return nil, nil
 	}
-	documents, err := c.split(ctx, files)
+	// The job, the release and the ignores are for the input.
+	reader := &work{Checker: w.Checker, ctx: w.ctx, session: w.session, unused: w.unused}
+	own := &folder{Options: Options{Namespace: f.Namespace}, gates: w.config.FeatureGates, parent: f}
+	in := &input{checker: w.Checker, files: files, tree: t, given: own, top: own}
+	if err := reader.walk(in, w.session, nil); err != nil {
+		return nil, err
+	}
+	rendered, err := reader.render(in, w.minor, nil)
 	if err != nil {
 		return nil, err
 	}
-	type outcome struct {
-		value T
-		err   error
-	}
-	outcomes, err := collect(ctx, c, documents, nil, func(o *manifest.Object) (out outcome, wanted bool) {
-		switch {
-		case o.Unreadable:
-			out.err = refuseWith(o, role, o.Faults())
-		case o.SkipReason() != "":
-			return out, false
-		case o.Kind == "" || o.APIVersion == "":
-			out.err = refuseWith(o, role, o.MissingType())
-		default:
-			out.err = refuseWith(o, role, survive(o, func() (found []finding.Finding) {
-				out.value, found = read(o)
-				return found
-			}))
-		}
-		return out, true
-	})
-	values := make([]T, len(outcomes))
-	for i, out := range outcomes {
-		if values[i] = out.value; out.err != nil {
-			return nil, out.err
-		}
-	}
-	return values, err
-}
-
-// readContext reads the objects that exist in the cluster.
-func (c *Checker) readContext(ctx context.Context, files []manifest.Source, namespace string) (members []*cluster.Member, objects []*bundle.Object, err error) {
-	type both struct {
-		member *cluster.Member
-		object *bundle.Object
-	}
-	read, err := readAside(ctx, c, files, "context", func(o *manifest.Object) (both, []finding.Finding) {
-		member, found := cluster.NewMember(ctx, o, namespace)
-		if member == nil {
-			return both{}, found
-		}
-		object := &bundle.Object{ID: member.ID, Place: member.Place}
-		if kind := apiserver.Lookup(o.APIVersion, o.Kind); kind != nil && !cluster.Governs(o) {
-			if draft := kind.Decode(apiserver.Input(o)); draft.Sound() {
-				object.Learn(o, kind, draft.Object)
-			}
-		} else if vpa.Is(o.APIVersion, o.Kind) {
-			autoscaler, _, _ := vpa.Decode(apiserver.Input(o))
-			object.LearnVPA(autoscaler)
-		}
-		return both{member, object}, nil
-	})
-	if err != nil {
-		return nil, nil, err
-	}
-	// An empty List is an answer from a cluster. An empty file is what a failed command leaves.
-	if i := slices.IndexFunc(files, func(file manifest.Source) bool { return file.Skip == "" && file.IsEmpty() }); i >= 0 {
-		return nil, nil, badInput("the context %s is empty; did the command that makes it fail?", files[i].Name)
-	}
-	mayList := func(file manifest.Source) bool { return bytes.Contains(file.Text, []byte("items")) }
-	if len(files) > 0 && len(read) == 0 && !slices.ContainsFunc(files, mayList) {
-		return nil, nil, badInput("the context holds no Kubernetes objects; render templates first")
-	}
-	for _, one := range read {
-		members, objects = append(members, one.member), append(objects, one.object)
-	}
-	return members, objects, nil
-}
-
-// gather finds the objects in the input that the others are judged by, wherever they stand.
-func (r *run) gather(documents []document, members []*cluster.Member) (*cluster.Cluster, error) {
-	pick := func(words []string, wanted func(*manifest.Object) bool) ([]*cluster.Member, error) {
-		mayHold := func(d *manifest.Document) bool { return d.MayHold(words...) }
-		return collect(r.ctx, r.Checker, documents, mayHold, func(o *manifest.Object) (member *cluster.Member, ok bool) {
-			if o.JSON != nil && wanted(o) {
-				// One that is unsound would not be in the cluster. It gets its findings with the rest.
-				survive(o, func() []finding.Finding {
-					member, _ = cluster.NewMember(r.ctx, o, r.Namespace)
-					return nil
-				})
-			}
-			return member, member != nil
-		})
-	}
-	governing, err := pick(cluster.Governing, cluster.Governs)
-	if err != nil {
+	r := &run{work: reader, rendering: rendered}
+	if err := inSequence(r.listUnits, r.findJudges, r.readEverything, r.requireSound); err != nil {
 		return nil, err
 	}
-	whole := r.cluster.With(append(members, governing...))
-	kinds := whole.ParamKinds()
-	if len(kinds) == 0 {
-		return whole, nil
-	}
-	params, err := pick(kinds, func(o *manifest.Object) bool { return slices.Contains(kinds, o.Kind) && !cluster.Governs(o) })
-	return whole.With(params), err
-}
-
-// previous is an object as it was before an update.
-type previous struct {
-	id         cluster.ID
-	apiVersion string
-	input      decode.Input
-}
-
-func (r *run) readPrevious() (map[cluster.ID]previous, error) {
-	objects, err := readAside(r.ctx, r.Checker, r.Previous, "the previous object", func(o *manifest.Object) (previous, []finding.Finding) {
-		kind, _, _ := r.whole.Kind(o)
-		return previous{cluster.IDOf(o, kind, r.Namespace), o.APIVersion, apiserver.Input(o)}, nil
-	})
-	if err == nil && len(r.Previous) > 0 && len(objects) == 0 && !r.AllowEmpty {
-		return nil, badInput("the previous input holds no objects (--allow-empty lets that pass)")
-	}
-	byID := map[cluster.ID]previous{}
-	for _, object := range objects {
-		if object.id.Name != "" {
-			byID[object.id] = object
+	var objects []*object
+	for o := range r.objects {
+		if o.isSendable() && o.template == manifest.AsWritten {
+			objects = append(objects, o)
 		}
 	}
-	return byID, err
+	if err := r.requireContent(len(objects)); err != nil {
+		return nil, err
+	}
+	if err := r.requireAccepted(objects); err != nil {
+		return nil, err
+	}
+	r.definitions.byKind = map[kindName][]*object{}
+	addDefinitions(r.definitions.byKind, objects)
+	for _, o := range objects {
+		o.shared = cmp.Or(o.shared, &sharing{})
+		o.facts = r.placeFacts(o, factsOf(o.subject, judge.Decode(&o.Content)))
+	}
+	return objects, nil
+}
+
+// requireSound stops at a unit or an object that cannot be read.
+func (r *run) requireSound() error {
+	for _, u := range r.Units {
+		for _, problem := range u.Problems {
+			if !problem.Skip.IsSet() && !r.isPrevious {
+				return r.unusable(problem.Findings[0])
+			}
+		}
+	}
+	for o := range r.objects {
+		// A walk meets templates, and the broken file that a change is there to mend.
+		isExcused := o.template != manifest.AsWritten || r.isPrevious && (r.Base != nil || o.unit().file == nil || o.unit().isWalked())
+		if !o.isSendable() && !o.skip.IsSet() && !isExcused {
+			return r.refuse(o, o.faults)
+		}
+	}
+	return nil
+}
+
+// requireContent refuses what a failed command leaves. An empty List is a cluster's answer.
+func (r *run) requireContent(objects int) error {
+	mayBeList := false
+	for _, u := range r.units {
+		if u.file != nil && u.file.Skip == "" && u.file.IsEmpty() {
+			return badInput("the context %s is empty; did the command that makes it fail?", u.file.Name)
+		}
+		mayBeList = mayBeList || u.file != nil && bytes.Contains(u.file.Text, []byte("items"))
+	}
+	if objects == 0 && !mayBeList {
+		return badInput("the context holds no Kubernetes objects")
+	}
+	return nil
+}
+
+// requireAccepted stops at a type that no cluster serves, and at an invalid object that would apply to others.
+func (r *run) requireAccepted(objects []*object) error {
+	if err := r.admitGoverning(objects); err != nil {
+		return err
+	}
+	for _, o := range objects {
+		var found []finding.Finding
+		if o.refusal != nil {
+			found = o.refusal.verdict.Findings
+		} else if !isBuiltInHere(&o.Content) && !kinds.MayBeCustom(&o.Content) && !kinds.IsAddOn(&o.Content) {
+			found = kinds.Find(&o.Content, nil).Findings
+		}
+		if finding.HasErrors(found) {
+			return r.refuse(o, found)
+		}
+	}
+	return nil
+}
+
+// refuse is the error for an object that is not reported on, and so must be sound.
+func (r *run) refuse(o *object, found []finding.Finding) error {
+	return r.open(o.document, func(op *opening) error {
+		t, err := r.newTracer(op, o)
+		if err != nil {
+			return err
+		}
+		f, _ := t.trace(found[max(0, slices.IndexFunc(found, finding.IsError))])
+		return r.unusable(f)
+	})
+}
+
+func (r *run) unusable(f finding.Finding) error {
+	role := "context"
+	if r.isPrevious {
+		role = "the previous object"
+	}
+	return badInput("%s:%d: cannot use this as %s: %s", f.Place, f.Place.Column, role, finding.Sentence(f.Field, f.Message))
 }

@@ -1,117 +1,149 @@
 package policy
 
 import (
-	"context"
-	"fmt"
-	"runtime"
-	"sync"
-	"sync/atomic"
+	"strconv"
 
+	"github.com/kubevet/kubevet/internal/parallel"
+	"github.com/kubevet/kubevet/internal/worker"
 	"github.com/kubevet/kubevet/policy/manifest"
+	"github.com/kubevet/kubevet/policy/redact"
+	"github.com/kubevet/kubevet/source/render"
 )
 
-// split cuts files into documents. A file that has none, or is to be skipped, gives one with no text.
-func (c *Checker) split(ctx context.Context, files []manifest.Source) ([]document, error) {
-	var documents []document
-	for i := range files {
-		file, before := &files[i], len(documents)
-		if file.Skip == "" {
-			for part := range manifest.Split(file.Name, file.Text, c.limits.Limits) {
-				if documents = append(documents, document{file, part}); len(documents) > c.limits.Objects {
-					break
-				}
-			}
-		}
-		if len(documents) == before {
-			documents = append(documents, document{file: file})
-		}
-		if len(documents) > c.limits.Objects {
-			return nil, c.tooManyObjects()
-		}
-	}
-	return documents, ctx.Err()
-}
-
+// document is one document of a unit.
 type document struct {
-	file *manifest.Source
-	*manifest.Document
+	*render.Document
+	unit *unit
+	// objects are set once isRead is.
+	objects []*object
+	isRead  bool
 }
 
-func (c *Checker) tooManyObjects() error {
-	return &InputError{fmt.Sprintf("the input has more than %d objects (--max-objects)", c.limits.Objects), true}
+// opening lends a document's tree, and parses it only if that is asked for. A tree is many times
+// its text, so trees are not kept, and large ones take turns.
+type opening struct {
+	*work
+	document *document
+	tree     *manifest.Tree
+	mask     *redact.Mask
+	// weight is what the tree holds of the checker's room for parsing.
+	weight int64
 }
 
-// open parses a document and lends it to use. Large ones take turns: a tree is many times its text.
-func (c *Checker) open(ctx context.Context, d *manifest.Document, use func(*manifest.Tree)) {
+// open lends a document to use.
+func (w *work) open(d *document, use func(*opening) error) error {
+	op := opening{work: w, document: d}
+	defer op.close()
+	return use(&op)
+}
+
+func (op *opening) parsed() (*manifest.Tree, error) {
 	const light, bytesPerValue = 2000, 8
-	weight := int64(0)
-	wait := func(values int) bool {
-		if weight > 0 || values <= light {
-			return true
-		}
-		if wanted := int64(min(values, c.limits.Values)); c.parsing.Acquire(ctx, wanted) == nil {
-			weight = wanted
-		}
-		return weight > 0
+	if op.tree != nil {
+		return op.tree, nil
 	}
-	if len(d.Text) > light && !wait(d.Separators()) {
-		return
-	}
-	defer func() {
-		if weight > 0 {
-			c.parsing.Release(weight)
+	wait := func(values int) error {
+		if op.weight > 0 || values <= light {
+			return nil
 		}
-	}()
-	tree := d.Parse(c.limits.Limits)
-	if wait(tree.Expansion() / bytesPerValue) {
-		use(tree)
-		tree.Release()
+		wanted := int64(min(values, op.limits.Values))
+		err := op.parsing.Acquire(op.ctx, wanted)
+		if err == nil {
+			op.weight = wanted
+		}
+		return err
+	}
+	d := op.document
+	if len(d.Text) > light {
+		if err := wait(d.Separators()); err != nil {
+			return nil, err
+		}
+	}
+	if d.unit.isWalked() {
+		op.tree = d.ParseTemplate(op.limits.Limits)
+	} else {
+		op.tree = d.Parse(op.limits.Limits)
+	}
+	for _, o := range op.tree.Objects {
+		op.Job.assumeType(o)
+	}
+	return op.tree, wait(op.tree.Expansion() / bytesPerValue)
+}
+
+func (op *opening) close() {
+	if op.tree != nil {
+		op.tree.Release()
+	}
+	if op.weight > 0 {
+		op.parsing.Release(op.weight)
 	}
 }
 
-// inParallel calls work for each index below count, on all cores, until the context ends.
-func inParallel(ctx context.Context, count int, work func(i int)) error {
-	var next atomic.Int64
-	var failure atomic.Pointer[error]
-	run := func() {
-		// A panic on one of these goroutines would end the whole server.
-		defer func() {
-			if problem := recover(); problem != nil {
-				failure.Store(new(fmt.Errorf("internal error: %T in a worker", problem)))
+// read gives the document its objects, if it does not have them yet.
+func (op *opening) read() error {
+	d := op.document
+	if d.isRead {
+		return nil
+	}
+	subjects, err := op.subjectsOnce()
+	objects := make([]object, len(subjects))
+	for i, s := range subjects {
+		objects[i] = object{subject: s, document: d, index: i}
+		d.objects = append(d.objects, &objects[i])
+	}
+	d.isRead = true
+	return err
+}
+
+// isRepeated reports whether documents of the same text are likely, as in the overlays of one base.
+func (w *work) isRepeated(d *document) bool { return d.unit.rendered != nil || w.OnlyNew }
+
+func (op *opening) subjectsOnce() ([]*subject, error) {
+	readAll := func() ([]*subject, error) {
+		tree, err := op.parsed()
+		if err != nil {
+			return nil, err
+		}
+		return subjectsOf(tree), nil
+	}
+	d := op.document
+	if !op.isRepeated(d) || !d.StandsAlone() {
+		return readAll()
+	}
+	return op.subjects.Get(worker.KeyOf(d.Text, strconv.AppendBool(nil, d.unit.isWalked())), readAll)
+}
+
+func (r *run) readEverything() error { return r.readAll(func(*document) bool { return true }) }
+
+// readAll reads the documents that wanted picks.
+func (r *run) readAll(wanted func(*document) bool) error {
+	var chosen []*document
+	for _, d := range r.documents {
+		if !d.isRead && wanted(d) {
+			chosen = append(chosen, d)
+		}
+	}
+	err := parallel.Each(r.ctx, len(chosen), func(i int) error { return r.open(chosen[i], (*opening).read) })
+	if err != nil {
+		return err
+	}
+	count := 0
+	for _, d := range r.documents {
+		count += len(d.objects)
+	}
+	if count > r.limits.Objects {
+		return r.tooManyObjects()
+	}
+	return nil
+}
+
+// objects yields those that have been read, in order.
+func (r *run) objects(yield func(*object) bool) {
+	for _, d := range r.documents {
+		for _, o := range d.objects {
+			if !yield(o) {
+				return
 			}
-		}()
-		for i := int(next.Add(1)) - 1; i < count && ctx.Err() == nil; i = int(next.Add(1)) - 1 {
-			work(i)
 		}
 	}
-	var helpers sync.WaitGroup
-	for range min(count, runtime.GOMAXPROCS(0)) - 1 {
-		helpers.Go(run)
-	}
-	run()
-	if helpers.Wait(); failure.Load() != nil {
-		return *failure.Load()
-	}
-	return ctx.Err()
-}
-
-// collect opens the documents that wanted picks, and gathers what read makes of their objects, in order.
-func collect[T any](ctx context.Context, c *Checker, documents []document, wanted func(*manifest.Document) bool, read func(*manifest.Object) (T, bool)) ([]T, error) {
-	parts := make([][]T, len(documents))
-	err := inParallel(ctx, len(documents), func(i int) {
-		if d := documents[i].Document; d != nil && (wanted == nil || wanted(d)) {
-			c.open(ctx, d, func(tree *manifest.Tree) {
-				for _, object := range tree.Objects {
-					if value, ok := read(object); ok && ctx.Err() == nil {
-						parts[i] = append(parts[i], value)
-					}
-				}
-			})
-		}
-	})
-	var all []T
-	for _, part := range parts {
-		all = append(all, part...)
-	}
-	return all, err
 }

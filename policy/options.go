@@ -13,65 +13,48 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation"
 
 	"github.com/kubevet/kubevet/api"
+	"github.com/kubevet/kubevet/internal/suggest"
+	"github.com/kubevet/kubevet/policy/apiserver"
 	"github.com/kubevet/kubevet/policy/finding"
 	"github.com/kubevet/kubevet/policy/manifest"
 )
 
 const defaultNamespace = "default"
 
-// Job is the question that a request asks.
-type Job int
-
-// The jobs. All but Validate take an object with no apiVersion and kind as their own kind.
-const (
-	// Validate judges every object.
-	Validate Job = iota
-	// ValidatePods judges Pods and workloads, and skips the rest.
-	ValidatePods
-	// ValidateVPAs judges VerticalPodAutoscalers. The rest serve as their context.
-	ValidateVPAs
-	// ValidateLogOptions judges PodLogOptions.
-	ValidateLogOptions
-	// ExplainQoS gives the QoS class of Pods and workloads.
-	ExplainQoS
-)
-
-// Request is one input, and what to do with it.
-type Request struct {
-	Job   Job
-	Files []manifest.Source
-	// Context holds objects that exist in the cluster. They are not reported on.
-	Context []manifest.Source
-	// Previous holds objects as they were. An object that has a match here is judged as an update.
-	Previous []manifest.Source
-	Options
-	// Progress, if set, is called now and then with the number of documents that are done.
-	Progress func(done, total int)
-}
-
 // Options are described with the parameters of the same names in openapi.yaml. Zero values are the defaults.
 type Options struct {
-	Namespace   string
-	PodSecurity api.PodSecurityLevel
-	FailOn      []api.FailOn
-	AllowEmpty  bool
-	IgnoreRules []string
-	IgnoreKinds []string
-	IgnorePaths []string
-	Subresource api.Subresource
-	Require     api.QoSClass
-	NodeMemory  string
+	KubernetesVersion string
+	Namespace         string
+	PodSecurity       api.PodSecurityLevel
+	Apply             api.ApplyWay
+	FailOn            []api.FailOn
+	AllowEmpty        bool
+	OnlyNew           bool
+	Exclude           []string
+	IgnoreRules       []string
+	IgnoreKinds       []string
+	IgnorePaths       []string
+	Subresource       api.Subresource
+	Require           api.QoSClass
+	NodeMemory        string
+	Rendered          bool
 }
 
 // Validate returns an *InputError for a misspelt or malformed option.
 func (o Options) Validate() error {
 	var errs []error
 	refuse := func(format string, args ...any) { errs = append(errs, badInput(format, args...)) }
+	if _, err := parseVersions(o.KubernetesVersion); err != nil {
+		errs = append(errs, err)
+	}
 	if o.Namespace != "" && len(validation.IsDNS1123Label(o.Namespace)) > 0 {
 		refuse("the namespace %q is not a valid name", o.Namespace)
 	}
 	if o.PodSecurity != "" && !o.PodSecurity.Valid() {
 		refuse("the Pod Security level %q is unknown: choose privileged, baseline or restricted", o.PodSecurity)
+	}
+	if o.Apply != "" && !o.Apply.Valid() {
+		refuse("the way to apply %q is unknown: choose any, create, client or server", o.Apply)
 	}
 	if o.Subresource != "" && !o.Subresource.Valid() {
 		refuse("the subresource %q is unknown: choose none, status or resize", o.Subresource)
@@ -88,11 +71,11 @@ func (o Options) Validate() error {
 		}
 	}
 	for _, id := range o.IgnoreRules {
-		if finding.Lookup(id) == nil {
-			refuse("there is no rule %q. %s", id, cmp.Or(finding.DidYouMean(id, finding.IDs()), "kubevet rules lists them."))
+		if finding.Rule(id).Describe().Rule == "" {
+			refuse("there is no rule %q. %s", id, cmp.Or(suggest.DidYouMean(id, finding.IDs()), "The manual lists them."))
 		}
 	}
-	for _, glob := range o.IgnorePaths {
+	for _, glob := range slices.Concat(o.IgnorePaths, o.Exclude) {
 		if !doublestar.ValidatePattern(glob) {
 			refuse("the pattern %q is malformed", glob)
 		}
@@ -101,17 +84,28 @@ func (o Options) Validate() error {
 }
 
 func (o Options) nodeMemory() int64 {
-	if manifest.IsHugeNumber(o.NodeMemory) {
+	if o.NodeMemory == "" || manifest.IsHugeNumber(o.NodeMemory) {
 		return 0
 	}
 	amount, _ := resource.ParseQuantity(o.NodeMemory) // what does not parse is zero
 	return amount.Value()
 }
 
-func (o Options) ignoresKind(object *manifest.Object) bool {
-	return slices.ContainsFunc(o.IgnoreKinds, func(kind string) bool {
-		return object.Kind != "" && (kind == object.Kind || kind == object.APIVersion+"/"+object.Kind)
-	})
+func isKind(object *manifest.Content, name string) bool {
+	return object.Kind != "" && (name == object.Kind || name == object.APIVersion+"/"+object.Kind)
+}
+
+// misspeltKind returns the built-in kind that a name is a slip for, or "". Any other name may be a custom resource's.
+func misspeltKind(name string) string {
+	var known []string
+	for _, kind := range apiserver.BuiltIns() {
+		known = append(known, kind.Kind)
+	}
+	name = path.Base(name)
+	if meant := suggest.Closest(name, known); meant != name && suggest.IsSlip(name, meant) {
+		return meant
+	}
+	return ""
 }
 
 // MatchesPath reports whether a glob matches a file, or a folder that it is in. As in .gitignore,

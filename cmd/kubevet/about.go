@@ -10,7 +10,6 @@ import (
 	"github.com/kubevet/kubevet/internal/build"
 	"github.com/kubevet/kubevet/internal/report"
 	"github.com/kubevet/kubevet/policy/apiserver"
-	"github.com/kubevet/kubevet/policy/finding"
 )
 
 func rulesCommand() *cobra.Command {
@@ -19,10 +18,10 @@ func rulesCommand() *cobra.Command {
 		Use: "rules", Short: "List the rules that findings can name", Args: cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
 			if output == api.FormatJSON {
-				return report.WriteJSON(command.OutOrStdout(), finding.Catalog())
+				return report.WriteJSON(command.OutOrStdout(), report.Rules())
 			}
 			table := tabwriter.NewWriter(command.OutOrStdout(), 0, 0, 2, ' ', 0)
-			for _, rule := range finding.Catalog() {
+			for _, rule := range report.Rules() {
 				fmt.Fprintf(table, "%s\t%s\t%s\n", rule.ID, rule.Severity, rule.Summary)
 			}
 			return table.Flush()

@@ -3,59 +3,63 @@ package main
 import (
 	"errors"
 	"fmt"
+	"io"
+	"maps"
 	"slices"
 
 	"github.com/spf13/cobra"
 
 	"github.com/kubevet/kubevet/api"
+	"github.com/kubevet/kubevet/internal/disk"
 	"github.com/kubevet/kubevet/internal/report"
-	"github.com/kubevet/kubevet/internal/walk"
 	"github.com/kubevet/kubevet/policy"
+	"github.com/kubevet/kubevet/policy/edit"
 	"github.com/kubevet/kubevet/policy/manifest"
+	"github.com/kubevet/kubevet/source/tree"
 )
 
 // mostRounds is ample: one fix, such as a new apiVersion, may bring the next to light.
 const mostRounds = 10
 
-// mend makes the report's fixes, checks the result, and then writes it or shows it as a diff.
-func (f *validateFlags) mend(command *cobra.Command, paths []string, check checkFunc, original *api.Report) error {
-	if !f.diff && slices.Contains(paths, "-") {
-		return errors.New("--fix cannot write to standard input; use --diff")
-	}
-	if f.diff && (f.output != api.FormatText || len(f.reports) > 0) {
-		return errors.New("--diff prints a diff, and does not go with --output or --report")
-	}
-	before, result := slices.Clone(f.request.Files), original
-	fixes := map[string]int{}
-	for round := 0; round < mostRounds && applyFixes(f.request.Files, result, fixes); round++ {
-		var err error
-		if result, err = check(command.Context(), f.request); err != nil {
+// fixing is the edits of one command, which stay in memory until the end.
+type fixing struct {
+	*checking
+	stderr io.Writer
+	// files are by their names in reports.
+	files map[string]*fixedFile
+}
+
+type fixedFile struct {
+	// original has no tree if it is a stream.
+	original *tree.File
+	text     []byte
+	fixes    int
+	// isStuck is set once its fixes could not be made.
+	isStuck bool
+}
+
+// fix makes the report's fixes, checks the result, and then writes it or shows it as a diff.
+func (c *checking) fix(command *cobra.Command, original *api.Report, onlyShow bool) (err error) {
+	f := &fixing{checking: c, stderr: command.ErrOrStderr(), files: map[string]*fixedFile{}}
+	c.reader.FS.Edited = map[string][]byte{}
+	result := original
+	for round := 0; round < mostRounds && f.applyFixes(result); round++ {
+		if result, err = c.run(); err != nil {
 			return err
 		}
 	}
-	var errs []error
-	for i, file := range before {
-		switch after := f.request.Files[i].Text; {
-		case fixes[file.Name] == 0:
-		case f.diff:
-			fmt.Fprint(command.OutOrStdout(), policy.Diff(file, after, f.config.Limits))
-		default:
-			err := walk.Replace(file, after)
-			if errs = append(errs, err); err == nil {
-				fmt.Fprintf(command.ErrOrStderr(), "fixed %d in %s\n", fixes[file.Name], report.Printable(file.Name))
-			}
+	if !onlyShow {
+		if err := f.write(); err != nil {
+			return err
 		}
+		return c.print(command, result)
 	}
-	if err := errors.Join(errs...); err != nil {
-		return err
-	}
-	if !f.diff {
-		return f.print(command, result)
+	for _, file := range f.changed() {
+		fmt.Fprint(command.OutOrStdout(), report.PrintableDiff(policy.Diff(file.original.Source, file.text, c.config.Limits)))
 	}
 	// The files are as they were, and so is their verdict.
-	stderr := command.ErrOrStderr()
-	fmt.Fprintln(stderr, "With these changes:")
-	if err := textFor(stderr).Write(stderr, result); err != nil {
+	fmt.Fprintln(f.stderr, "With these changes:")
+	if err := c.writerFor(f.stderr).Write(f.stderr, api.FormatText, result); err != nil {
 		return err
 	}
 	if !original.Passed {
@@ -64,30 +68,97 @@ func (f *validateFlags) mend(command *cobra.Command, paths []string, check check
 	return nil
 }
 
-// applyFixes edits the files' text, counts the fixes by file, and reports whether there were any.
-// It leaves alone a file that could not be read whole.
-func applyFixes(files []manifest.Source, result *api.Report, counts map[string]int) bool {
-	fixes, unreadable := map[string][]*api.Fix{}, map[string]bool{}
+func (f *fixing) changed() (files []*fixedFile) {
+	for _, name := range slices.Sorted(maps.Keys(f.files)) {
+		if f.files[name].fixes > 0 {
+			files = append(files, f.files[name])
+		}
+	}
+	return files
+}
+
+func (f *fixing) write() error {
+	var errs []error
+	for _, file := range f.changed() {
+		if file.original.Tree == nil {
+			return fmt.Errorf("--fix cannot write to %s; use --diff", file.original.Name)
+		}
+		switch err := disk.Replace(file.original, file.text); {
+		case errors.Is(err, disk.ErrInterrupted):
+			return err
+		case err != nil:
+			errs = append(errs, err)
+		default:
+			fmt.Fprintf(f.stderr, "fixed %d in %s\n", file.fixes, report.Printable(file.original.Name))
+		}
+	}
+	return errors.Join(errs...)
+}
+
+// applyFixes edits the files' text, and reports whether any has changed. It leaves alone a file that could not be read whole.
+func (f *fixing) applyFixes(result *api.Report) (changed bool) {
+	edits, made, unreadable := map[string][]edit.Edit{}, map[string]map[api.Edit]bool{}, map[string]bool{}
 	for _, r := range result.Results {
 		unreadable[r.Source] = unreadable[r.Source] || r.Status == api.StatusUnreadable
-		for _, f := range slices.Concat(r.Errors, r.Warnings) {
-			if f.Fix != nil {
-				fixes[r.Source] = append(fixes[r.Source], f.Fix)
+		for _, found := range slices.Concat(r.Errors, r.Warnings) {
+			// A fix that only a newer version needs may break an older one.
+			if found.Fix == nil || len(found.Versions) > 0 {
+				continue
+			}
+			if made[found.Source] == nil {
+				made[found.Source] = map[api.Edit]bool{}
+			}
+			made[found.Source][found.Fix.Edits[0]] = true
+			for _, one := range found.Fix.Edits {
+				edits[found.Source] = append(edits[found.Source], edit.Edit(one))
 			}
 		}
 	}
-	changed := false
-	for i, file := range files {
-		if len(fixes[file.Name]) == 0 || unreadable[file.Name] {
+	if len(edits) > 0 {
+		f.findFiles()
+	}
+	for name, ofFile := range edits {
+		file := f.files[name]
+		if file == nil || file.isStuck || unreadable[name] {
 			continue
 		}
-		var edits []api.Edit
-		made := map[api.Edit]bool{}
-		for _, fix := range fixes[file.Name] {
-			edits, made[fix.Edits[0]] = append(edits, fix.Edits...), true
+		text, err := edit.Apply(file.text, ofFile, f.config.Limits.Limits)
+		if err != nil {
+			file.isStuck = true
+			fmt.Fprintf(f.stderr, "could not fix %s: %v\n", report.Printable(name), err)
+			continue
 		}
-		files[i].Text, changed = manifest.ApplyEdits(file.Text, edits), true
-		counts[file.Name] += len(made)
+		file.text, file.fixes, changed = text, file.fixes+len(made[name]), true
+		f.substitute(file)
 	}
 	return changed
+}
+
+// findFiles takes in the files of the input and its values, but not the context or the previous objects.
+func (f *fixing) findFiles() {
+	add := func(file *tree.File) {
+		if f.files[file.Name] == nil {
+			f.files[file.Name] = &fixedFile{original: file, text: file.Text}
+		}
+	}
+	for _, t := range f.trees[:2] {
+		if t != nil {
+			for _, file := range t.Opened() {
+				add(file)
+			}
+		}
+	}
+	for _, stream := range f.input.Streams {
+		add(&tree.File{Source: stream})
+	}
+}
+
+// substitute has the next run read a file's new text.
+func (f *fixing) substitute(file *fixedFile) {
+	if file.original.Tree != nil {
+		f.reader.FS.Edited[file.original.Path] = file.text
+		return
+	}
+	i := slices.IndexFunc(f.input.Streams, func(stream manifest.Source) bool { return stream.Name == file.original.Name })
+	f.input.Streams[i].Text = file.text
 }

@@ -11,8 +11,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/kubevet/kubevet/api"
 	"github.com/kubevet/kubevet/internal/build"
 	"github.com/kubevet/kubevet/internal/report"
+	"github.com/kubevet/kubevet/internal/wording"
 )
 
 const (
@@ -29,8 +31,8 @@ func main() { os.Exit(run(context.Background(), os.Args[1:], os.Stdin, os.Stdout
 func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	root := &cobra.Command{
 		Use:     "kubevet",
-		Short:   "Kubernetes' own verdict on a manifest, with no cluster",
-		Long:    "Kubernetes' own verdict on a manifest, with no cluster.\n\nExit codes: 0 passed, 1 did not pass, 2 could not run.",
+		Short:   "Kubernetes' own verdict on what a repository deploys, with no cluster",
+		Long:    "Kubernetes' own verdict on what a repository deploys, with no cluster.\n\nExit codes: 0 passed, 1 did not pass, 2 could not run.",
 		Version: build.Version(),
 
 		SilenceErrors: true, SilenceUsage: true,
@@ -47,7 +49,7 @@ func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 	case errors.Is(err, errFailed):
 		return exitFailed
 	default:
-		for line := range strings.Lines(strings.TrimSpace(err.Error())) {
+		for line := range strings.Lines(wording.Error(api.WordingCli, err)) {
 			if line = strings.TrimSpace(line); line != "" {
 				fmt.Fprintln(stderr, "kubevet:", report.Printable(line))
 			}

@@ -14,19 +14,19 @@ func qosCommand() *cobra.Command {
 		Example: `  kubevet qos --node-memory 16Gi web.yaml
   kubevet qos --require Guaranteed deploy/`,
 		RunE: func(command *cobra.Command, paths []string) error {
-			check, err := f.prepare(command, paths)
+			c, err := f.prepare(command, paths)
 			if err != nil {
 				return err
 			}
-			result, err := check(command.Context(), f.request)
+			result, err := c.run()
 			if err != nil {
 				return err
 			}
-			return f.print(command, result)
+			return c.print(command, result)
 		},
 	}
 	f.register(command)
 	addChoice(command, &f.request.Require, "require", "", "the lowest class that passes", "Guaranteed", "Burstable", "BestEffort")
 	command.Flags().StringVar(&f.request.NodeMemory, "node-memory", "", "the node's memory, such as 16Gi, for the OOM score of Burstable containers")
-	return withSettings(command)
+	return command
 }

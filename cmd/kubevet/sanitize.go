@@ -11,10 +11,13 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/kubevet/kubevet/api"
+	"github.com/kubevet/kubevet/internal/disk"
 	"github.com/kubevet/kubevet/internal/report"
-	"github.com/kubevet/kubevet/internal/walk"
+	"github.com/kubevet/kubevet/internal/wording"
 	"github.com/kubevet/kubevet/policy"
+	"github.com/kubevet/kubevet/policy/edit"
 	"github.com/kubevet/kubevet/policy/manifest"
+	"github.com/kubevet/kubevet/source/tree"
 )
 
 type sanitizeFlags struct {
@@ -39,35 +42,29 @@ func sanitizeCommand() *cobra.Command {
 	command.Flags().BoolVar(&f.write, "write", false, "replace the files")
 	command.MarkFlagsMutuallyExclusive("diff", "write")
 	complete(command, "steps", "tpu", "gke-tpu", "affinity", "export", "defaults")
-	return withSettings(command)
+	return command
 }
 
 func (f *sanitizeFlags) run(command *cobra.Command, paths []string) error {
-	if f.write && slices.Contains(paths, "-") {
+	switch {
+	case f.write && slices.Contains(paths, "-"):
 		return errors.New("--write cannot write to standard input")
+	case command.Flags().Changed("steps") && len(f.steps) == 0:
+		return errors.New("--steps names no step")
 	}
 	checker, err := f.checker()
 	if err != nil {
 		return err
 	}
-	f.reader.Original = map[string][]byte{}
-	files, err := f.read(paths)
+	files, err := f.find(command, checker, paths)
 	if err != nil {
 		return err
 	}
 	stderr := command.ErrOrStderr()
-	files = slices.DeleteFunc(files, func(file manifest.Source) bool {
-		if file.Skip != "" {
-			fmt.Fprintf(stderr, "skipped %s: %s\n", report.Printable(file.Name), file.Skip)
-		}
-		return file.Skip != "" || file.IsEmpty()
-	})
-	if len(files) == 0 && !f.reader.AllowEmpty {
-		return policy.ErrEmpty
-	}
 	var failure error
 	for _, file := range files {
-		result, err := checker.Sanitize(command.Context(), file, convert[api.Step](f.steps))
+		request := policy.Request{Files: []manifest.Source{file.Source}, Wording: wording.For(api.WordingCli)}
+		result, err := checker.SanitizeRequest(command.Context(), request, convert[api.Step](f.steps))
 		if err != nil {
 			return err
 		}
@@ -78,31 +75,62 @@ func (f *sanitizeFlags) run(command *cobra.Command, paths []string) error {
 			result.Changes = nil
 			fmt.Fprintf(stderr, "left %s as it is, since it could not be read whole\n", report.Printable(file.Name))
 		}
-		if err := errors.Join(f.emit(command.OutOrStdout(), file, result, len(files) > 1), textFor(stderr).WriteSanitized(stderr, file.Name, result)); err != nil {
+		if err := f.emit(command.OutOrStdout(), file, result, len(files) > 1); err != nil {
+			return err
+		}
+		if err := textFor(stderr).WriteSanitized(stderr, file.Name, result); err != nil {
 			return err
 		}
 	}
 	return failure
 }
 
-func (f *sanitizeFlags) emit(out io.Writer, file manifest.Source, result *api.Sanitized, several bool) (err error) {
+// find returns the files to clean, and says which others a walk has passed over.
+func (f *sanitizeFlags) find(command *cobra.Command, checker *policy.Checker, paths []string) (files []*tree.File, _ error) {
+	in, err := f.reader.Read(paths)
+	if err != nil {
+		return nil, err
+	}
+	for i, stream := range in.Streams {
+		files = append(files, &tree.File{Source: stream, Data: in.Bytes[i]})
+	}
+	if t := f.reader.Tree(&f.reader.FS, in.Layout); t != nil {
+		request := policy.Request{Tree: t, Settings: f.used, Options: policy.Options{Exclude: f.exclude, AllowEmpty: f.reader.AllowEmpty}}
+		found, err := checker.Manifests(command.Context(), request, func(name, reason string) {
+			fmt.Fprintf(command.ErrOrStderr(), "skipped %s: %s\n", report.Printable(name), reason)
+		})
+		if err != nil {
+			return nil, err
+		}
+		files = append(files, found...)
+	}
+	files = slices.DeleteFunc(files, (*tree.File).IsEmpty)
+	if len(files) == 0 && !f.reader.AllowEmpty {
+		return nil, policy.ErrEmpty
+	}
+	return files, nil
+}
+
+func (f *sanitizeFlags) emit(out io.Writer, file *tree.File, result *api.Sanitized, several bool) (err error) {
 	text := []byte(result.Manifest)
 	switch {
+	case f.write && len(result.Changes) > 0 && file.Tree == nil:
+		return fmt.Errorf("--write cannot write to %s", file.Name)
 	case f.write && len(result.Changes) > 0:
-		return walk.Replace(file, text)
+		return disk.Replace(file, text)
 	case f.write:
 	case f.diff:
-		_, err = io.WriteString(out, policy.Diff(file, text, f.config.Limits))
+		_, err = io.WriteString(out, report.PrintableDiff(policy.Diff(file.Source, text, f.config.Limits)))
 	case several:
-		if _, err := manifest.Encode(f.reader.Original[file.Name], nil); err != nil {
+		if _, err := edit.Encode(file.Data, nil); err != nil {
 			return fmt.Errorf("%s: %w", file.Name, err)
 		}
 		// The line keeps JSON files apart too, and YAML reads those.
 		_, err = fmt.Fprintf(out, "---\n%s\n", strings.TrimSuffix(result.Manifest, "\n"))
 	default:
-		if original := f.reader.Original[file.Name]; bytes.Equal(text, file.Text) {
-			text = original
-		} else if text, err = manifest.Encode(original, text); err != nil {
+		if bytes.Equal(text, file.Text) {
+			text = file.Data
+		} else if text, err = edit.Encode(file.Data, text); err != nil {
 			return fmt.Errorf("%s: %w", file.Name, err)
 		}
 		_, err = out.Write(text)

@@ -11,6 +11,7 @@ import (
 	"net/http"
 	"os"
 	"os/signal"
+	"strings"
 	"syscall"
 	"time"
 
@@ -22,7 +23,8 @@ import (
 	"github.com/kubevet/kubevet/handlers"
 	"github.com/kubevet/kubevet/internal/build"
 	"github.com/kubevet/kubevet/internal/heap"
-	"github.com/kubevet/kubevet/internal/remote"
+	"github.com/kubevet/kubevet/internal/server"
+	"github.com/kubevet/kubevet/policy"
 )
 
 const defaultAddress = "127.0.0.1:8080"
@@ -30,6 +32,7 @@ const defaultAddress = "127.0.0.1:8080"
 type serveFlags struct {
 	coreFlags
 	service                     handlers.Config
+	sources                     sourceFlags
 	context                     []string
 	listen, logLevel, tokenFile string
 	certFile, keyFile           string
@@ -40,13 +43,18 @@ type serveFlags struct {
 func serveCommand() *cobra.Command {
 	f := serveFlags{logLevel: "info"}
 	command := &cobra.Command{Use: "serve", Short: "Run the HTTP service and the web page", Args: cobra.NoArgs, RunE: f.run}
-	f.register(command)
+	limits := policy.DefaultLimits
+	limits.WorkerMemory, limits.RenderedBytes = 256<<20, 64<<20
+	f.register(command, limits)
+	f.sources.register(command, f.ownOnly, false)
 	flags := command.Flags()
 	flags.StringVar(&f.listen, "listen", defaultAddress, "the `address` to listen on")
 	flags.StringArrayVar(&f.context, "context", nil, "a `path` with objects that exist in the cluster, such as CRDs; may be repeated")
 	addChoice(command, &f.config.PodSecurity, "pod-security", "", "a level to enforce in every request", "privileged", "baseline", "restricted")
 	addChoice(command, &f.logLevel, "log-level", "", "the least that is logged", "debug", "info", "error")
-	flags.Int64Var(&f.service.MaxBodyBytes, "max-body-bytes", handlers.DefaultMaxBodyBytes, "largest body, before and after gzip")
+	flags.Int64Var(&f.service.MaxBodyBytes, "max-body-bytes", handlers.DefaultMaxBodyBytes, "largest body, as sent and once unpacked")
+	flags.IntVar(&f.service.MaxArchiveFiles, "max-archive-files", handlers.DefaultMaxArchiveFiles, "most files in an archive")
+	flags.StringSliceVar(&f.config.Targets, "targets", nil, "the only Kubernetes `versions` that a request may name (default all)")
 	flags.IntVar(&f.maxConnections, "max-connections", 2048, "most open connections; more wait to be accepted")
 	flags.DurationVar(&f.service.RequestTimeout, "request-timeout", handlers.DefaultRequestTimeout, "time for a body to arrive, and again for its check")
 	flags.DurationVar(&f.service.QueueTimeout, "queue-timeout", handlers.DefaultQueueTimeout, "how long a request waits for room before it gets 503")
@@ -56,11 +64,11 @@ func serveCommand() *cobra.Command {
 	flags.StringVar(&f.certFile, "tls-cert-file", "", "serve HTTPS with this certificate `file`")
 	flags.StringVar(&f.keyFile, "tls-key-file", "", "the certificate's key `file`")
 	command.MarkFlagsRequiredTogether("tls-cert-file", "tls-key-file")
-	return withSettings(command)
+	return command
 }
 
 func (f *serveFlags) run(command *cobra.Command, _ []string) (err error) {
-	if f.service.MaxBodyBytes <= 0 || f.maxConnections <= 0 || f.service.RequestTimeout <= 0 || f.service.QueueTimeout <= 0 {
+	if f.service.MaxBodyBytes <= 0 || f.service.MaxArchiveFiles <= 0 || f.maxConnections <= 0 || f.service.RequestTimeout <= 0 || f.service.QueueTimeout <= 0 {
 		return errors.New("limits and timeouts must be above zero")
 	}
 	level, _ := zerolog.ParseLevel(f.logLevel) // the flag takes only known ones
@@ -73,17 +81,14 @@ func (f *serveFlags) run(command *cobra.Command, _ []string) (err error) {
 	if f.service.Token, err = readToken(f.tokenFile); err != nil {
 		return err
 	}
-	if f.config.Context, err = f.reader.Read(f.context); err != nil {
-		return err
-	}
-	checker, err := f.checker()
+	checker, err := f.serverChecker()
 	if err != nil {
 		return err
 	}
 	service := handlers.New(checker, f.service)
 	heap.ForServer()
 	timeout := f.service.RequestTimeout
-	server := &http.Server{
+	httpServer := &http.Server{
 		Handler: service, ErrorLog: log.New(logger, "", 0), MaxHeaderBytes: 32 << 10,
 		ReadHeaderTimeout: min(timeout, 10*time.Second), ReadTimeout: timeout, WriteTimeout: 3 * timeout, IdleTimeout: 2 * time.Minute,
 	}
@@ -96,7 +101,7 @@ func (f *serveFlags) run(command *cobra.Command, _ []string) (err error) {
 	logger.Info().Str("url", url).Str("version", build.Version()).Str("kubernetesVersion", checker.KubernetesVersion()).
 		Int64("memoryLimit", memoryLimit).Msg("listening")
 	failed := make(chan error, 1)
-	go func() { failed <- server.Serve(listener) }()
+	go func() { failed <- httpServer.Serve(listener) }()
 	select {
 	case err := <-failed:
 		return fmt.Errorf("serve: %w", err)
@@ -107,9 +112,25 @@ func (f *serveFlags) run(command *cobra.Command, _ []string) (err error) {
 	logger.Info().Msg("draining")
 	service.Drain()
 	time.Sleep(f.drainDelay)
-	ctx, cancel := context.WithTimeout(context.Background(), server.WriteTimeout)
+	ctx, cancel := context.WithTimeout(context.Background(), httpServer.WriteTimeout)
 	defer cancel()
-	return server.Shutdown(ctx)
+	return httpServer.Shutdown(ctx)
+}
+
+func (f *serveFlags) serverChecker() (*policy.Checker, error) {
+	existing, err := f.reader.Read(f.context)
+	if err != nil {
+		return nil, err
+	}
+	f.config.Context, f.config.ContextTree = existing.Streams, f.reader.Tree(&f.reader.FS, existing.Layout)
+	// Of several versions, the first is the default, and the others are all that a request may name.
+	if versions := strings.Split(f.config.KubernetesVersion, ","); len(versions) > 1 {
+		f.config.Targets = append(f.config.Targets, versions...)
+	}
+	if err := f.sources.configure(&f.config); err != nil {
+		return nil, err
+	}
+	return f.checker()
 }
 
 func (f *serveFlags) open() (listener net.Listener, url string, err error) {
@@ -129,20 +150,21 @@ func (f *serveFlags) open() (listener net.Listener, url string, err error) {
 }
 
 func healthCommand() *cobra.Command {
-	var server remote.Server
+	var client server.Client
 	command := &cobra.Command{
 		Use: "health", Short: "Exit 0 if a server is ready, for containers that have no shell", Args: cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
 			ctx, cancel := context.WithTimeout(command.Context(), 3*time.Second)
 			defer cancel()
 			// Docker takes 1 as unhealthy, and reserves 2.
-			if err := server.Ready(ctx); err != nil {
+			if err := client.Ready(ctx); err != nil {
 				fmt.Fprintln(command.ErrOrStderr(), "kubevet:", err)
 				return errFailed
 			}
 			return nil
 		},
 	}
-	command.Flags().StringVar(&server.URL, "server", "http://"+defaultAddress, "the server's `URL`")
-	return withSettings(command)
+	command.Flags().StringVar(&client.URL, "server", "http://"+defaultAddress, "the server's `URL`")
+	new(settingsFlags).register(command)
+	return command
 }

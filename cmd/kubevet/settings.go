@@ -6,54 +6,48 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
-	"go.yaml.in/yaml/v4"
 
-	"github.com/kubevet/kubevet/policy/finding"
+	"github.com/kubevet/kubevet/internal/settings"
+	"github.com/kubevet/kubevet/internal/suggest"
+	"github.com/kubevet/kubevet/policy"
 	"github.com/kubevet/kubevet/policy/manifest"
+	"github.com/kubevet/kubevet/source/tree"
 )
 
-const (
-	settingsFile   = ".kubevet.yaml"
-	variablePrefix = "KUBEVET_"
-)
+const variablePrefix = "KUBEVET_"
 
-// notInFile keeps a checked-out repository from making kubevet write files or use the network.
-var notInFile = []string{"config", "server", "token-file", "listen", "report", "fix", "write", "diff"}
+// settingsFlags make a command take each flag that is not given from its variable, or else from the settings file.
+type settingsFlags struct {
+	configPath string
+	// used tells the core what came from the file, so that a subfolder's may change it.
+	used policy.Settings
+}
 
-// withSettings makes a command take each flag that is not given from its variable, or else from the settings file.
-func withSettings(command *cobra.Command) *cobra.Command {
-	path := command.Flags().String("config", "", "read settings from this `file` (default "+settingsFile+", if there is one)")
+func (f *settingsFlags) register(command *cobra.Command) {
+	command.Flags().StringVar(&f.configPath, "config", "", "read settings from this `file` alone (default each "+tree.SettingsFile+" from the current folder down)")
 	command.PreRunE = func(command *cobra.Command, _ []string) error {
-		known := settingNames(command.Root())
-		if err := applyVariables(command.Flags(), known); err != nil {
+		if err := applyVariables(command.Flags()); err != nil {
 			return err
 		}
-		data, err := os.ReadFile(cmp.Or(*path, settingsFile))
-		if *path == "" && errors.Is(err, fs.ErrNotExist) {
+		f.used.Off = f.configPath != ""
+		data, err := os.ReadFile(f.settingsPath())
+		if f.configPath == "" && errors.Is(err, fs.ErrNotExist) {
 			if _, err := os.Stat(".kubevet.yml"); err == nil {
-				return errors.New("rename .kubevet.yml to " + settingsFile)
+				return errors.New("rename .kubevet.yml to " + tree.SettingsFile)
 			}
 			return nil
 		} else if err != nil {
 			return fmt.Errorf("read settings: %w", err)
 		}
-		return applyFile(command.Flags(), known, manifest.NewSource(cmp.Or(*path, settingsFile), data))
+		return f.applyFile(command.Flags(), manifest.NewSource(f.settingsPath(), data))
 	}
-	return command
 }
 
-func settingNames(root *cobra.Command) []string {
-	var names []string
-	for _, command := range root.Commands() {
-		names = append(names, flagNames(command)...)
-	}
-	return slices.DeleteFunc(names, func(name string) bool { return name == "help" })
-}
+func (f *settingsFlags) settingsPath() string { return cmp.Or(f.configPath, tree.SettingsFile) }
 
 func flagNames(command *cobra.Command) []string {
 	var names []string
@@ -62,7 +56,7 @@ func flagNames(command *cobra.Command) []string {
 }
 
 // applyVariables lets names that are like no setting pass: Kubernetes sets KUBEVET_PORT for a Service of that name.
-func applyVariables(flags *pflag.FlagSet, known []string) error {
+func applyVariables(flags *pflag.FlagSet) error {
 	for _, variable := range os.Environ() {
 		name, value, _ := strings.Cut(variable, "=")
 		rest, ours := strings.CutPrefix(name, variablePrefix)
@@ -70,7 +64,7 @@ func applyVariables(flags *pflag.FlagSet, known []string) error {
 			continue
 		}
 		setting := strings.ReplaceAll(strings.ToLower(rest), "_", "-")
-		if meant := finding.Closest(setting, known); meant != "" && meant != setting {
+		if meant := suggest.Closest(setting, settings.Names()); meant != "" && meant != setting {
 			return fmt.Errorf("%s is no setting. Did you mean %s?", name, variablePrefix+strings.ReplaceAll(strings.ToUpper(meant), "-", "_"))
 		}
 		if flag := flags.Lookup(setting); flag != nil && !flag.Changed {
@@ -82,51 +76,17 @@ func applyVariables(flags *pflag.FlagSet, known []string) error {
 	return nil
 }
 
-func applyFile(flags *pflag.FlagSet, known []string, file manifest.Source) error {
-	if file.IsEmpty() {
-		return nil
-	}
-	var settings map[string]yaml.Node
-	if err := yaml.Load(file.Text, &settings); err != nil {
-		return fmt.Errorf("%s: %w", file.Name, err)
-	}
-	for name, node := range settings {
-		var err error
-		switch flag := flags.Lookup(name); {
-		case !slices.Contains(known, name):
-			err = errors.New(strings.TrimSpace(fmt.Sprintf("there is no setting %q. %s", name, finding.DidYouMean(name, known))))
-		case slices.Contains(notInFile, name):
-			err = fmt.Errorf("%s can only be given as a flag or a variable", name)
-		case flag != nil && !flag.Changed:
-			err = setAll(flags, flag, valuesOf(&node))
-		}
-		if err != nil {
-			return fmt.Errorf("%s:%d: %w", file.Name, node.Line, err)
+func (f *settingsFlags) applyFile(flags *pflag.FlagSet, file manifest.Source) error {
+	all, err := settings.Parse(file)
+	for _, s := range all {
+		if flag := flags.Lookup(s.Name); flag != nil && !flag.Changed {
+			if err := setAll(flags, flag, s.Values); err != nil {
+				return fmt.Errorf("%s: %w", s.Place, err)
+			}
+			f.used.FromFile = append(f.used.FromFile, s.Name)
 		}
 	}
-	return nil
-}
-
-// valuesOf keeps scalars as written, so that the version 1.40 is not the number 1.4. A map gives key=value.
-func valuesOf(node *yaml.Node) []string {
-	var values []string
-	switch node.Kind {
-	case yaml.AliasNode:
-		return valuesOf(node.Alias)
-	case yaml.MappingNode:
-		for pair := range slices.Chunk(node.Content, 2) {
-			values = append(values, pair[0].Value+"="+pair[1].Value)
-		}
-	case yaml.SequenceNode:
-		for _, item := range node.Content {
-			values = append(values, item.Value)
-		}
-	default:
-		if node.ShortTag() != "!!null" {
-			values = append(values, node.Value)
-		}
-	}
-	return values
+	return err
 }
 
 func setAll(flags *pflag.FlagSet, flag *pflag.Flag, values []string) error {
@@ -143,7 +103,7 @@ func setAll(flags *pflag.FlagSet, flag *pflag.Flag, values []string) error {
 
 func suggestFlag(command *cobra.Command, err error) error {
 	if name, ok := strings.CutPrefix(err.Error(), "unknown flag: --"); ok {
-		if meant := finding.Closest(name, flagNames(command)); meant != "" {
+		if meant := suggest.Closest(name, flagNames(command)); meant != "" {
 			return fmt.Errorf("%w. Did you mean --%s?", err, meant)
 		}
 	}

@@ -16,8 +16,8 @@ func isTerminal(w io.Writer) bool {
 	return ok && term.IsTerminal(int(file.Fd())) && os.Getenv("TERM") != "dumb"
 }
 
-func textFor(w io.Writer) report.Text {
-	return report.Text{Color: isTerminal(w) && os.Getenv("NO_COLOR") == ""}
+func textFor(w io.Writer) report.Writer {
+	return report.Writer{Color: isTerminal(w) && os.Getenv("NO_COLOR") == ""}
 }
 
 // progressLine shows a count on a terminal once a run has taken a while, and wipes it at the end.

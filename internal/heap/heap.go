@@ -5,6 +5,7 @@ package heap
 import (
 	"runtime"
 	"runtime/debug"
+	"sync/atomic"
 	"syscall"
 )
 
@@ -12,7 +13,7 @@ var (
 	// paced is false when the user has set GOGC.
 	paced bool
 	// ballast is never touched, so it takes no memory. It counts as live, and so puts off the next collection.
-	ballast []byte
+	ballast atomic.Pointer[[]byte]
 )
 
 func init() {
@@ -25,17 +26,20 @@ func init() {
 	}
 }
 
-// ForInput is for a process that has read this many bytes to check, and will soon end.
-func ForInput(size int) {
-	switch {
+var bytesRead atomic.Int64
+
+// AfterReading is for a process that has read so many more bytes to check, and will soon end.
+func AfterReading(size int) {
+	const some, many = 256 << 10, 16 << 20
+	after := bytesRead.Add(int64(size))
+	switch before := after - int64(size); {
 	case !paced:
-	case size > 16<<20:
-		// The input is ballast enough, once the bytes that it was decoded from are gone.
-		ballast = nil
+	case before <= many && after > many:
+		// The input is ballast enough.
+		ballast.Store(nil)
 		debug.SetGCPercent(40)
-		debug.FreeOSMemory()
-	case size > 256<<10 && ballast == nil:
-		ballast = make([]byte, 112<<20)
+	case before <= some && after > some:
+		ballast.Store(new(make([]byte, 112<<20)))
 		debug.SetGCPercent(50)
 	}
 }
@@ -43,7 +47,7 @@ func ForInput(size int) {
 // ForServer trades a little speed for memory, which a server holds for good.
 func ForServer() {
 	if paced {
-		ballast = make([]byte, 28<<20)
+		ballast.Store(new(make([]byte, 28<<20)))
 		debug.SetGCPercent(50)
 		debug.FreeOSMemory()
 	}

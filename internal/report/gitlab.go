@@ -19,15 +19,15 @@ type gitLabIssue struct {
 	} `json:"location"`
 }
 
-func writeGitLab(w io.Writer, r *api.Report) error {
+func (w Writer) writeGitLab(out io.Writer, r *api.Report) error {
 	issues, seen := []gitLabIssue{}, fingerprints{}
-	for it := range items(r) {
+	for _, it := range items(r) {
 		issue := gitLabIssue{Description: it.standalone(), CheckName: it.Rule, Fingerprint: seen.of(it), Severity: "major"}
 		if it.severity == api.SeverityWarning {
 			issue.Severity = "minor"
 		}
-		issue.Location.Path, issue.Location.Lines.Begin = repositoryPath(it.result.Source), it.Line
+		issue.Location.Path, issue.Location.Lines.Begin = w.inRepository(it.Source), it.Line
 		issues = append(issues, issue)
 	}
-	return WriteJSON(w, issues)
+	return WriteJSON(out, issues)
 }

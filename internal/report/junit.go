@@ -44,13 +44,13 @@ type junitMessage struct {
 	Text    string `xml:",chardata"`
 }
 
-// writeJUnit makes a suite of each file, and a test of each object.
-func writeJUnit(w io.Writer, r *api.Report) error {
+// writeJUnit makes a suite of each unit or loose file, and a test of each object.
+func (Writer) writeJUnit(w io.Writer, r *api.Report) error {
 	all := junitSuites{junitCounts: junitCounts{Name: "kubevet"}}
 	seen := map[string]bool{}
 	for i := range r.Results {
 		result := &r.Results[i]
-		if i == 0 || result.Source != r.Results[i-1].Source {
+		if i == 0 || suiteOf(result) != suiteOf(&r.Results[i-1]) {
 			clear(seen)
 		}
 		test := junitCaseOf(result)
@@ -58,11 +58,14 @@ func writeJUnit(w io.Writer, r *api.Report) error {
 		if seen[test.Name] {
 			test.Name += fmt.Sprintf(" (line %d)", result.Line)
 		}
+		if seen[test.Name] {
+			test.Name += fmt.Sprintf(" (%d)", i+1)
+		}
 		seen[test.Name] = true
 		all.add(test)
 	}
-	if why := QuietFailure(r); why != "" {
-		all.add(junitCase{Name: "summary", ClassName: "kubevet", Failure: &junitMessage{Message: why, Text: Summary(r)}})
+	if r.Failure != "" {
+		all.add(junitCase{Name: "summary", ClassName: "kubevet", Failure: &junitMessage{Message: r.Failure, Text: strings.Join(Summary(r), "\n")}})
 	}
 	if _, err := io.WriteString(w, xml.Header); err != nil {
 		return err
@@ -76,17 +79,22 @@ func writeJUnit(w io.Writer, r *api.Report) error {
 	return err
 }
 
+func suiteOf(result *api.Result) string { return cmp.Or(result.Unit, result.Source) }
+
 func junitCaseOf(result *api.Result) junitCase {
-	test := junitCase{Name: cmp.Or(subject(result), "document"), ClassName: result.Source}
+	test := junitCase{Name: cmp.Or(objectName(result), "document"), ClassName: suiteOf(result)}
+	if result.Template != "" {
+		test.Name += " from " + result.Template
+	}
 	lines := map[api.Severity][]string{}
-	for it := range itemsOf(result) {
-		lines[it.severity] = append(lines[it.severity], fmt.Sprintf("%s:%d:%d: %s: %s [%s]", result.Source, it.Line, it.Column, it.severity, it.standalone(), it.Rule))
+	for _, it := range itemsOf(result) {
+		lines[it.severity] = append(lines[it.severity], fmt.Sprintf("%s:%d:%d: %s: %s [%s]", it.Source, it.Line, it.Column, it.severity, it.standalone(), it.Rule))
 	}
 	test.Warnings = strings.Join(lines[api.SeverityWarning], "\n")
 	if result.Status == api.StatusSkipped {
-		test.Skipped = &junitMessage{Message: result.Reason}
+		test.Skipped = &junitMessage{Message: result.Reason, Text: result.Hint}
 	} else if len(result.Errors) > 0 {
-		test.Failure = &junitMessage{result.Errors[0].Message, result.Errors[0].Rule, strings.Join(lines[api.SeverityError], "\n")}
+		test.Failure = &junitMessage{cmp.Or(result.Errors[0].Explanation, result.Errors[0].Message), result.Errors[0].Rule, strings.Join(lines[api.SeverityError], "\n")}
 	}
 	if result.Status == api.StatusUnreadable {
 		test.Error, test.Failure = test.Failure, nil

@@ -3,10 +3,10 @@ package report
 
 import (
 	"bufio"
+	"bytes"
 	"fmt"
 	"io"
-	"iter"
-	"strings"
+	"path"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -16,23 +16,45 @@ import (
 	"github.com/kubevet/kubevet/policy/finding"
 )
 
+// Writer writes reports. The zero value writes plain text in full, with paths as the report has them.
+type Writer struct {
+	Color bool
+	// Quiet leaves all but errors and the summary out of text. Verbose folds nothing there.
+	Quiet, Verbose bool
+	// ListAll is the sentence that says how to see what was folded.
+	ListAll string
+	// RepositoryPath, if set, gives a path relative to the repository, for the formats of CI systems.
+	RepositoryPath func(source string) string
+}
+
 var formats = map[api.Format]struct {
 	contentType string
-	write       func(io.Writer, *api.Report) error
+	write       func(Writer, io.Writer, *api.Report) error
 }{
-	api.FormatJSON:   {"application/json", func(w io.Writer, r *api.Report) error { return WriteJSON(w, r) }},
-	api.FormatText:   {"text/plain; charset=utf-8", Text{}.Write},
-	api.FormatGithub: {"text/plain; charset=utf-8", writeGitHub},
-	api.FormatGitlab: {"application/vnd.codeclimate+json", writeGitLab},
-	api.FormatJunit:  {"application/xml", writeJUnit},
-	api.FormatSarif:  {"application/sarif+json", writeSARIF},
+	api.FormatJSON:     {"application/json", func(_ Writer, out io.Writer, r *api.Report) error { return WriteJSON(out, r) }},
+	api.FormatText:     {"text/plain; charset=utf-8", Writer.writeText},
+	api.FormatGithub:   {"text/plain; charset=utf-8", Writer.writeGitHub},
+	api.FormatGitlab:   {"application/vnd.codeclimate+json", Writer.writeGitLab},
+	api.FormatJunit:    {"application/xml", Writer.writeJUnit},
+	api.FormatSarif:    {"application/sarif+json", Writer.writeSARIF},
+	api.FormatMarkdown: {"text/markdown; charset=utf-8", Writer.writeMarkdown},
 }
 
 // ContentType is a format's media type.
 func ContentType(format api.Format) string { return formats[format].contentType }
 
 // Write takes a format that is Valid.
-func Write(w io.Writer, format api.Format, r *api.Report) error { return formats[format].write(w, r) }
+func (w Writer) Write(out io.Writer, format api.Format, r *api.Report) error {
+	return formats[format].write(w, out, r)
+}
+
+// inRepository drops a leading "./" in any case, with which GitHub and GitLab do not find a file.
+func (w Writer) inRepository(source string) string {
+	if w.RepositoryPath != nil {
+		source = w.RepositoryPath(source)
+	}
+	return path.Clean(source)
+}
 
 var jsonOptions = json.JoinOptions(jsonv1.OmitEmptyWithLegacySemantics(true), json.Deterministic(true),
 	jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true), jsontext.WithIndent("  "))
@@ -46,90 +68,27 @@ func WriteJSON(w io.Writer, value any) error {
 	return err
 }
 
-// item is a finding with the object that it is about.
-type item struct {
-	*api.Finding
-	result   *api.Result
-	severity api.Severity
-}
-
-func itemsOf(result *api.Result) iter.Seq[item] {
-	return func(yield func(item) bool) {
-		for i := range result.Errors {
-			if !yield(item{&result.Errors[i], result, api.SeverityError}) {
-				return
-			}
-		}
-		for i := range result.Warnings {
-			if !yield(item{&result.Warnings[i], result, api.SeverityWarning}) {
-				return
-			}
+// IsReport reports whether a file starts as one of the JSON formats does, so that a new report may replace it.
+func IsReport(data []byte) bool {
+	for _, start := range []string{"{\n  \"valid\": ", "{\n  \"$schema\": \"" + sarifSchema, "[\n  {\n    \"description\": ", "[]\n"} {
+		if bytes.HasPrefix(data, []byte(start)) {
+			return true
 		}
 	}
+	return len(data) == 0
 }
 
-func items(r *api.Report) iter.Seq[item] {
-	return func(yield func(item) bool) {
-		for i := range r.Results {
-			for it := range itemsOf(&r.Results[i]) {
-				if !yield(it) {
-					return
-				}
-			}
+// Rules lists every rule that a finding can name.
+func Rules() (rules []api.Rule) {
+	for _, rule := range finding.Rules() {
+		d := rule.Describe()
+		severity := api.SeverityError
+		if d.Warning {
+			severity = api.SeverityWarning
 		}
+		rules = append(rules, api.Rule{ID: string(rule), Severity: severity, Summary: d.Summary, Help: d.Help})
 	}
-}
-
-// standalone says everything in one message, for formats that have room for no more.
-func (it item) standalone() string {
-	message := finding.Describe(*it.Finding)
-	if name := subject(it.result); name != "" {
-		message = name + ": " + message
-	}
-	if it.Hint != "" {
-		message += "\nHint: " + it.Hint
-	}
-	return message
-}
-
-// subject names an object, and the Helm template that it came from.
-func subject(result *api.Result) string {
-	name := result.Kind
-	if result.Name != "" {
-		name += " " + strings.TrimPrefix(result.Namespace+"/"+result.Name, "/")
-	}
-	if result.Template != "" {
-		name += " from " + result.Template
-	}
-	return strings.TrimSpace(name)
-}
-
-// Summary is the report in one line.
-func Summary(r *api.Report) string {
-	s := r.Summary
-	parts := []string{fmt.Sprintf("%d valid", s.Valid)}
-	add := func(n int, text string) {
-		if n > 0 {
-			parts = append(parts, text)
-		}
-	}
-	add(s.Invalid, fmt.Sprintf("%d invalid", s.Invalid))
-	add(s.Unreadable, fmt.Sprintf("%d unreadable", s.Unreadable))
-	add(s.Skipped, fmt.Sprintf("%d skipped", s.Skipped))
-	add(s.Warnings, count(s.Warnings, "warning"))
-	add(s.Ignored, count(s.Ignored, "finding")+" ignored")
-	return fmt.Sprintf("%s on Kubernetes %s: %s", count(s.Objects, "object"), r.KubernetesVersion, strings.Join(parts, ", "))
-}
-
-// QuietFailure says why a report with no errors did not pass, or is "".
-func QuietFailure(r *api.Report) string {
-	switch {
-	case r.Passed || r.Summary.Errors > 0:
-		return ""
-	case r.Summary.Valid == 0:
-		return "Failed: nothing was checked (--allow-empty lets that pass)."
-	}
-	return "Failed because of --fail-on."
+	return rules
 }
 
 func count(n int, noun string) string {

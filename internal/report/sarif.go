@@ -9,7 +9,6 @@ import (
 
 	"github.com/kubevet/kubevet/api"
 	"github.com/kubevet/kubevet/internal/build"
-	"github.com/kubevet/kubevet/policy/finding"
 )
 
 type (
@@ -23,9 +22,12 @@ type (
 		Level        string            `json:"level"`
 		Message      sarifText         `json:"message"`
 		Locations    []sarifLocation   `json:"locations,omitempty"`
+		Related      []sarifLocation   `json:"relatedLocations,omitempty"`
 		Fingerprints map[string]string `json:"partialFingerprints,omitempty"`
 	}
 	sarifLocation struct {
+		ID       int        `json:"id,omitempty"`
+		Message  *sarifText `json:"message,omitempty"`
 		Physical struct {
 			Artifact struct {
 				URI string `json:"uri"`
@@ -41,34 +43,36 @@ type (
 	}
 )
 
-func writeSARIF(w io.Writer, r *api.Report) error {
+const sarifSchema = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
+
+func (w Writer) writeSARIF(out io.Writer, r *api.Report) error {
 	var rules []sarifObject
-	for _, rule := range finding.Catalog() {
+	for _, rule := range Rules() {
 		rules = append(rules, sarifObject{
 			"id": rule.ID, "shortDescription": sarifText{rule.Summary}, "fullDescription": sarifText{rule.Summary + " " + rule.Help},
 			"help": sarifText{rule.Help}, "defaultConfiguration": sarifObject{"level": rule.Severity},
 		})
 	}
 	results, seen := []sarifResult{}, fingerprints{}
-	for it := range items(r) {
+	for _, it := range items(r) {
 		results = append(results, sarifResult{
 			RuleID: it.Rule, Level: string(it.severity), Message: sarifMessage(it.standalone()),
-			Locations: sarifAt(it.result.Source, sarifRegion{it.Line, it.Column, it.Line, it.EndColumn}),
-			// This is the one key that GitHub reads.
-			Fingerprints: map[string]string{"primaryLocationLineHash": seen.of(it)},
+			Locations: w.sarifAt(it.Source, sarifRegion{it.Line, it.Column, it.Line, it.EndColumn}), Related: w.sarifRelated(it),
+			// GitHub's upload-sarif works out primaryLocationLineHash itself, and warns of any other value.
+			Fingerprints: map[string]string{"kubevet/v1": seen.of(it)},
 		})
 	}
 	notes := []sarifResult{}
 	for _, result := range r.Results {
 		if result.Status == api.StatusSkipped {
-			notes = append(notes, sarifResult{Level: "note", Message: sarifMessage("skipped: " + result.Reason), Locations: sarifAt(result.Source, sarifRegion{StartLine: result.Line})})
+			notes = append(notes, sarifResult{Level: "note", Message: sarifMessage("skipped: " + result.Reason), Locations: w.sarifAt(result.Source, sarifRegion{StartLine: result.Line})})
 		}
 	}
-	if why := QuietFailure(r); why != "" {
-		notes = append(notes, sarifResult{Level: "warning", Message: sarifMessage(why)})
+	if r.Failure != "" {
+		notes = append(notes, sarifResult{Level: "warning", Message: sarifMessage(r.Failure)})
 	}
-	return WriteJSON(w, sarifObject{
-		"$schema": "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json",
+	return WriteJSON(out, sarifObject{
+		"$schema": sarifSchema,
 		"version": "2.1.0",
 		"runs": []sarifObject{{
 			"tool":        sarifObject{"driver": sarifObject{"name": "kubevet", "version": build.Version(), "rules": rules}},
@@ -84,8 +88,18 @@ var escapeSARIF = strings.NewReplacer("{", "{{", "}", "}}", "](", `\](`)
 
 func sarifMessage(text string) sarifText { return sarifText{escapeSARIF.Replace(text)} }
 
-func sarifAt(source string, region sarifRegion) []sarifLocation {
-	uri := url.URL{Path: repositoryPath(source)}
+func (w Writer) sarifRelated(it *item) (locations []sarifLocation) {
+	for i, related := range it.Related {
+		location := w.sarifAt(related.Source, sarifRegion{related.Line, related.Column, related.Line, related.EndColumn})[0]
+		location.ID, location.Message = i+1, new(sarifMessage(string(related.Role)))
+		locations = append(locations, location)
+	}
+	return locations
+}
+
+func (w Writer) sarifAt(source string, region sarifRegion) []sarifLocation {
+	source = w.inRepository(source)
+	uri := url.URL{Path: source}
 	if filepath.IsAbs(source) || path.IsAbs(source) {
 		uri.Scheme, uri.Path = "file", path.Join("/", uri.Path)
 	}

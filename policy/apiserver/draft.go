@@ -1,18 +1,17 @@
 package apiserver
 
 import (
+	"cmp"
 	"slices"
-	"strings"
 
 	"k8s.io/apimachinery/pkg/runtime"
-	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/kubevet/kubevet/policy/decode"
 	"github.com/kubevet/kubevet/policy/finding"
 	"github.com/kubevet/kubevet/policy/manifest"
 )
 
-// Draft is an object that has been decoded and defaulted, and not yet judged.
+// Draft is an object that has been decoded and defaulted, and not yet sent.
 type Draft struct {
 	Kind *Kind
 	// Object holds all that was sound. It is nil if nothing more can be checked.
@@ -20,22 +19,17 @@ type Draft struct {
 	decode.Result
 }
 
-// Input is an object as a decoder takes it.
-func Input(o *manifest.Object) decode.Input {
-	return decode.Input{JSON: o.JSON, HugeNumber: o.HugeNumber, Secret: o.IsSecret()}
-}
-
 // Decode reads an object strictly, and fills in its defaults.
-func (k *Kind) Decode(in decode.Input) *Draft {
+func (k *Kind) Decode(in manifest.Content) *Draft {
 	d := &Draft{Kind: k}
 	if k.Custom != nil {
-		d.Object, d.Result = k.Custom(in)
+		d.Object, d.Result = k.Custom.Decode(in)
 		return d
 	}
 	d.Object, _ = scheme.New(k.GroupVersionKind) // install has registered every built-in kind
 	d.Result = target.decoder.Into(d.Object, in)
-	d.Findings = append(d.Findings, tooCostly(k, d.Object, len(in.JSON))...)
-	if slices.ContainsFunc(d.Findings, func(f finding.Finding) bool { return f.Rule == finding.Limit }) {
+	d.Findings = append(d.Findings, tooCostly(d.Object, len(in.JSON))...)
+	if finding.HasRule(d.Findings, finding.Limit) {
 		d.Object = nil
 	} else {
 		scheme.Default(d.Object)
@@ -43,47 +37,44 @@ func (k *Kind) Decode(in decode.Input) *Draft {
 	return d
 }
 
-// Sound reports whether every value that was written reached Object.
-func (d *Draft) Sound() bool {
-	return d.Object != nil && !slices.ContainsFunc(d.Findings, func(f finding.Finding) bool { return f.Rule == finding.WrongType })
+// DraftOf fills in the defaults of a built-in object that a controller has made.
+func (k *Kind) DraftOf(object runtime.Object) *Draft {
+	scheme.Default(object)
+	return &Draft{Kind: k, Object: object}
 }
 
-// withoutEchoes drops the errors that a value of the wrong type may have caused by being left out.
-func (d *Draft) withoutEchoes(found []finding.Finding) []finding.Finding {
-	var lost []string
-	for _, f := range d.Findings {
-		if f.Rule == finding.WrongType {
-			lost = append(lost, f.Field)
-		}
+// Sound reports whether every value that was written reached Object.
+func (d *Draft) Sound() bool {
+	return d.Object != nil && !finding.HasRule(d.Findings, finding.WrongType)
+}
+
+// InFileTerms turns the server's findings on the draft into the author's: it points them at the
+// fields that the file has, drops echoes, and adds what the server would pass over in silence.
+func (d *Draft) InFileTerms(stored *Object, found []finding.Finding) []finding.Finding {
+	for i := range found {
+		found[i].At = cmp.Or(found[i].At, d.writtenPath(found[i]))
 	}
-	const mostCompared = 100
-	if len(lost) > mostCompared {
-		return nil
+	if d.Kind.Deprecation != "" {
+		found = append(found, finding.APIServerWarning.New("apiVersion", "%s", d.Kind.Deprecation))
 	}
-	return slices.DeleteFunc(found, func(f finding.Finding) bool {
-		return slices.ContainsFunc(lost, func(path string) bool {
-			return f.Type == field.ErrorTypeRequired || f.Type == field.ErrorTypeNotFound ||
-				finding.Within(path, f.Path()) || finding.Within(f.Path(), path) ||
-				strings.Contains(f.Message, "selector") && (strings.Contains(path, "abels") || strings.Contains(path, "selector"))
-		})
-	})
+	return slices.Concat(d.withoutEchoes(found), d.dropped(stored))
 }
 
 // dropped warns of each gated field that did not reach the stored object.
-func (d *Draft) dropped(stored *Stored) []finding.Finding {
+func (d *Draft) dropped(stored *Object) []finding.Finding {
 	if len(d.Gated) == 0 {
 		return nil
 	}
-	kept, err := runtime.DefaultUnstructuredConverter.ToUnstructured(stored.Object())
+	kept, err := runtime.DefaultUnstructuredConverter.ToUnstructured(stored.Versioned())
 	if err != nil {
 		return nil
 	}
 	var found []finding.Finding
 	for _, gated := range d.Gated {
-		if gated.Segments[0] != "status" && decode.At(kept, gated.Segments) == nil {
+		if !gated.Path.Within("status") && decode.At(kept, gated.Path) == nil {
 			f := finding.FeatureGate.New(gated.Path, "the API server drops this field, because the feature gate %s is off", gated.Gate)
 			f.OnKey = true
-			found = append(found, f.WithHint("Pass --feature-gates %s=true if your cluster has it on.", gated.Gate))
+			found = append(found, f.WithHelp().WithOption(finding.FeatureGates, gated.Gate))
 		}
 	}
 	return found

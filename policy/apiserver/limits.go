@@ -2,7 +2,6 @@ package apiserver
 
 import (
 	"errors"
-	"fmt"
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
@@ -15,12 +14,13 @@ import (
 	"k8s.io/utils/clock"
 
 	"github.com/kubevet/kubevet/policy/finding"
+	"github.com/kubevet/kubevet/policy/podspec"
 )
 
 // CheckLimits judges a stored pod or claim by a LimitRange's bounds.
-func (s *Stored) CheckLimits(limitRange *corev1.LimitRange) []finding.Finding {
+func (o *Object) CheckLimits(limitRange *corev1.LimitRange) []finding.Finding {
 	var found []finding.Finding
-	report := func(path string, err error) {
+	report := func(path finding.Path, err error) {
 		aggregate, ok := errors.AsType[utilerrors.Aggregate](err)
 		if !ok {
 			return
@@ -34,7 +34,7 @@ func (s *Stored) CheckLimits(limitRange *corev1.LimitRange) []finding.Finding {
 			found = append(found, finding.LimitRange.New(path, "%s", message))
 		}
 	}
-	switch object := s.internal.(type) {
+	switch object := o.internal.(type) {
 	case *core.PersistentVolumeClaim:
 		report("spec.resources.requests", limitranger.PersistentVolumeClaimValidateLimitFunc(limitRange, object))
 	case *core.Pod:
@@ -44,14 +44,14 @@ func (s *Stored) CheckLimits(limitRange *corev1.LimitRange) []finding.Finding {
 			return &corev1.LimitRange{Spec: corev1.LimitRangeSpec{Limits: limits}}
 		}
 		perContainer := only(corev1.LimitTypeContainer)
-		each := func(list string, containers []core.Container) {
-			for i := range containers {
-				alone := &core.Pod{Spec: core.PodSpec{Containers: containers[i : i+1]}}
-				report(fmt.Sprintf("spec.%s[%d].resources", list, i), limitranger.PodValidateLimitFunc(perContainer, alone))
+		for container := range podspec.Containers(&o.Versioned().(*corev1.Pod).Spec) {
+			list := object.Spec.Containers
+			if container.List == podspec.InitContainers {
+				list = object.Spec.InitContainers
 			}
+			alone := &core.Pod{Spec: core.PodSpec{Containers: list[container.Index:][:1]}}
+			report(container.Path("").Child("resources"), limitranger.PodValidateLimitFunc(perContainer, alone))
 		}
-		each("containers", object.Spec.Containers)
-		each("initContainers", object.Spec.InitContainers)
 		report("spec.containers", limitranger.PodValidateLimitFunc(only(corev1.LimitTypePod), object))
 	}
 	return found

@@ -9,6 +9,7 @@ import (
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 
+	"github.com/kubevet/kubevet/internal/lazy"
 	"github.com/kubevet/kubevet/policy/finding"
 )
 
@@ -19,7 +20,7 @@ type internalPath struct {
 }
 
 func moved(pattern, written string) internalPath {
-	return internalPath{finding.LazyRegexp(pattern), written}
+	return internalPath{lazy.Regexp(pattern), written}
 }
 
 // sharedPaths hold for any kind. The marker spares most paths the pattern.
@@ -53,8 +54,8 @@ var ownPaths = map[[3]string][]internalPath{
 }
 
 // writtenPath returns "" when a file has the path as it is.
-func (d *Draft) writtenPath(f finding.Finding) string {
-	k, path := d.Kind, f.Field
+func (d *Draft) writtenPath(f finding.Finding) finding.Path {
+	k, path := d.Kind, string(f.Field)
 	if k.Custom != nil {
 		return ""
 	}
@@ -65,6 +66,9 @@ func (d *Draft) writtenPath(f finding.Finding) string {
 			path = writtenVolume(object, path)
 		}
 	case *corev1.Secret:
+		if f.Cause == finding.NotPEM {
+			path = map[string]string{"certificate": "data[tls.crt]", "key": "data[tls.key]"}[f.Details[0]]
+		}
 		key, isData := strings.CutPrefix(path, "data[")
 		if _, isText := object.StringData[strings.TrimSuffix(key, "]")]; isData && isText {
 			path = "stringData[" + key
@@ -78,10 +82,10 @@ func (d *Draft) writtenPath(f finding.Finding) string {
 	for _, own := range ownPaths[[3]string{k.Group, k.Version, k.Kind}] {
 		path = own.pattern().ReplaceAllString(path, own.written)
 	}
-	if path == f.Field {
+	if path == string(f.Field) {
 		return ""
 	}
-	return path
+	return finding.Path(path)
 }
 
 // writtenVolume undoes ValidateStatefulSetSpec, which puts a volume for each claim first.

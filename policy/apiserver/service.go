@@ -2,7 +2,6 @@ package apiserver
 
 import (
 	"context"
-	"fmt"
 	"net"
 	"sync"
 
@@ -51,7 +50,7 @@ var idleServices = sync.Pool{New: func() any {
 }}
 
 // allocate gives a Service its IP families, addresses and node ports. It leaves other objects alone.
-func allocate(ctx context.Context, object, old runtime.Object, v *verdict) []finding.Finding {
+func allocate(ctx context.Context, object, old runtime.Object, rules *recorder) []finding.Finding {
 	service, ok := object.(*core.Service)
 	if !ok {
 		return nil
@@ -60,31 +59,31 @@ func allocate(ctx context.Context, object, old runtime.Object, v *verdict) []fin
 	defer idleServices.Put(s)
 	*s.ports = nodePorts{taken: map[int]bool{}, written: map[int]bool{}, last: defaultNodePorts.Base - 1}
 	var found []finding.Finding
-	eachNodePort(service, func(port int, path func() string) {
+	eachNodePort(service, func(port int, path func() finding.Path) {
 		s.ports.written[port] = true
 		if port > 0 && port <= highestPort && !defaultNodePorts.Contains(port) {
-			found = append(found, finding.NodePortRange.New(path(), "%d is outside the default range of node ports, %s", port, defaultNodePorts).
-				WithHint("%s", finding.NodePortRange.Help))
+			found = append(found, finding.NodePortRange.New(path(), "%d is outside the default range of node ports, %s", port, defaultNodePorts).WithHelp())
 		}
 	})
 	var err error
 	if old == nil {
 		_, err = s.BeginCreate(ctx, service, &metav1.CreateOptions{})
 	} else {
-		eachNodePort(old.(*core.Service), func(port int, _ func() string) { s.ports.written[port] = true })
+		eachNodePort(old.(*core.Service), func(port int, _ func() finding.Path) { s.ports.written[port] = true })
 		_, err = s.BeginUpdate(ctx, service, old, &metav1.UpdateOptions{})
 	}
-	if v.unallocated = err != nil; v.unallocated {
+	if err != nil {
+		rules.unallocated = true
 		found = append(found, fromStatus(err)...)
 	}
 	return found
 }
 
-func eachNodePort(service *core.Service, visit func(port int, path func() string)) {
+func eachNodePort(service *core.Service, visit func(port int, path func() finding.Path)) {
 	for i, port := range service.Spec.Ports {
-		visit(int(port.NodePort), func() string { return fmt.Sprintf("spec.ports[%d].nodePort", i) })
+		visit(int(port.NodePort), func() finding.Path { return finding.Path("spec.ports").Index(i).Child("nodePort") })
 	}
-	visit(int(service.Spec.HealthCheckNodePort), func() string { return "spec.healthCheckNodePort" })
+	visit(int(service.Spec.HealthCheckNodePort), func() finding.Path { return "spec.healthCheckNodePort" })
 }
 
 type anyAddress struct {

@@ -6,10 +6,8 @@ package apiserver
 import (
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
-	"sync"
 	_ "time/tzdata" // a CronJob's time zone must not depend on the machine's database
 
 	"github.com/go-logr/logr"
@@ -21,8 +19,8 @@ import (
 	"k8s.io/klog/v2"
 	"k8s.io/kubernetes/pkg/capabilities"
 
+	"github.com/kubevet/kubevet/internal/suggest"
 	"github.com/kubevet/kubevet/policy/decode"
-	"github.com/kubevet/kubevet/policy/finding"
 )
 
 //go:generate go run ./gen
@@ -35,9 +33,7 @@ const (
 
 // target is process-wide, because Kubernetes' feature gates are.
 var target struct {
-	sync.Mutex
 	minor   int
-	gates   map[string]bool
 	decoder *decode.Decoder
 }
 
@@ -53,16 +49,8 @@ func ParseVersion(text string) (int, error) {
 	return int(parsed.Minor()), nil
 }
 
-// Configure chooses the target. Call it before anything else here. A later call must repeat the choice.
+// Configure chooses the target. Call it before anything else here, and not again once it has succeeded.
 func Configure(minor int, gates map[string]bool) error {
-	target.Lock()
-	defer target.Unlock()
-	if target.minor != 0 {
-		if minor != target.minor || !maps.Equal(gates, target.gates) {
-			return errors.New("this process already has another Kubernetes version or other feature gates")
-		}
-		return nil
-	}
 	// Upstream logs objects that it finds odd, and they may be Secrets.
 	klog.SetLoggerWithOptions(logr.Discard(), klog.ContextualLogger(true))
 	if err := emulate(version.MajorMinor(1, uint(minor)), gates); err != nil {
@@ -70,7 +58,7 @@ func Configure(minor int, gates map[string]bool) error {
 	}
 	capabilities.Initialize(capabilities.Capabilities{AllowPrivileged: true})
 	install()
-	target.minor, target.gates, target.decoder = minor, gates, decode.New(differences(minor))
+	target.minor, target.decoder = minor, decode.New(differences(minor))
 	return nil
 }
 
@@ -99,7 +87,7 @@ func emulate(v *version.Version, gates map[string]bool) error {
 	slices.Sort(known)
 	for gate := range gates {
 		if !slices.Contains(known, gate) {
-			return errors.New(strings.TrimSpace(fmt.Sprintf("Kubernetes %s has no feature gate %q. %s", v, gate, finding.DidYouMean(gate, known))))
+			return errors.New(strings.TrimSpace(fmt.Sprintf("Kubernetes %s has no feature gate %q. %s", v, gate, suggest.DidYouMean(gate, known))))
 		}
 	}
 	if err := feature.DefaultMutableFeatureGate.SetFromMap(gates); err != nil {

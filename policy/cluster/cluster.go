@@ -1,157 +1,193 @@
-// Package cluster holds the objects that others are judged by, and runs the admission that depends
-// on them: LimitRanges, Pod Security, quotas and ValidatingAdmissionPolicies.
+// Package cluster works out which parts of a repository go to the same cluster.
+//
+// The input is one cluster unless it cannot be. Sibling folders or units that define the same object,
+// such as prod and staging, are alternatives: each is a cluster of its own, and what lies outside them
+// applies to each.
 package cluster
 
 import (
-	"fmt"
-	"iter"
-	"maps"
 	"slices"
 	"strings"
-	"sync"
 
-	admissionv1 "k8s.io/api/admissionregistration/v1"
-	corev1 "k8s.io/api/core/v1"
-	v1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
-	"k8s.io/apimachinery/pkg/runtime"
-	"k8s.io/apimachinery/pkg/runtime/schema"
-	"k8s.io/apimachinery/pkg/util/validation/field"
-
-	"github.com/kubevet/kubevet/policy/apiserver"
-	"github.com/kubevet/kubevet/policy/cost"
-	"github.com/kubevet/kubevet/policy/crd"
-	"github.com/kubevet/kubevet/policy/finding"
 	"github.com/kubevet/kubevet/policy/manifest"
-	"github.com/kubevet/kubevet/policy/vpa"
 )
 
-// Cluster is a set of members that never changes. The zero value is an empty cluster.
-type Cluster struct {
-	members []*Member
-	byID    map[ID]*Member
-	// byKind and byNamespace are keyed by an ID with no name. The first also has no namespace.
-	byKind, byNamespace map[ID][]*Member
-	definitions         map[schema.GroupKind]*Member
-	// params holds each member that has been decoded as a parameter.
-	params sync.Map
+// Layout is the folders of an input. Add its members, say what each defines, and then call Settle.
+type Layout struct {
+	root *Node
+	// named are the clusters that Flux or Argo CD spell out.
+	named    map[string]*Node
+	definers map[manifest.ID][]*Node
 }
 
-// With returns a cluster that has the members too. A later one replaces an earlier of the same ID.
-func (c *Cluster) With(members []*Member) *Cluster {
-	if len(members) == 0 {
-		return c
-	}
-	next := &Cluster{byID: map[ID]*Member{}, byKind: map[ID][]*Member{}, byNamespace: map[ID][]*Member{}, definitions: map[schema.GroupKind]*Member{}}
-	all := slices.Concat(c.members, members)
-	for i, m := range all {
-		all[i] = m.over(next.byID[m.ID])
-		next.byID[m.ID] = all[i]
-	}
-	for _, m := range all {
-		if next.byID[m.ID] != m {
-			continue
-		}
-		next.members = append(next.members, m)
-		kind, namespace := ID{Group: m.Group, Kind: m.Kind}, ID{Group: m.Group, Kind: m.Kind, Namespace: m.Namespace}
-		next.byKind[kind], next.byNamespace[namespace] = append(next.byKind[kind], m), append(next.byNamespace[namespace], m)
-		if m.definition != nil {
-			next.definitions[m.defines] = m
-		}
-	}
-	return next
+// Node is a folder, or a member: a loose file, or a unit.
+type Node struct {
+	// line leads from the root to the node itself.
+	line     []*Node
+	children map[string]*Node
+	isFile   bool
+	// objects counts what a member defines.
+	objects int
+	// alternatives is nil, or the group that the node is in with some of its siblings.
+	alternatives *group
+	// isMarked is set on a node that is, or holds, a member with objects that apply to others.
+	isMarked bool
 }
 
-// Empty reports whether the cluster has no members.
-func (c *Cluster) Empty() bool { return len(c.members) == 0 }
+type group struct{ nodes []*Node }
 
-// Kind finds the rules for an object's type. With none, it gives findings, or else the reason to skip it.
-func (c *Cluster) Kind(o *manifest.Object) (kind *apiserver.Kind, found []finding.Finding, skip string) {
-	if kind := apiserver.Lookup(o.APIVersion, o.Kind); kind != nil {
-		return kind, nil, ""
-	}
-	gvk := schema.FromAPIVersionAndKind(o.APIVersion, o.Kind)
-	if m := c.definitions[gvk.GroupKind()]; m != nil {
-		kind, found, err := m.definition.Kind(gvk.Version)
-		if err != nil {
-			f := finding.Internal.New("kind", "the object cannot be checked by %s: %v", m.name(), err)
-			return nil, []finding.Finding{f.WithHint("Mend the CRD first.")}, ""
-		}
-		return kind, found, ""
-	}
-	if vpa.Is(o.APIVersion, o.Kind) {
-		if o.APIVersion != vpa.APIVersion {
-			return nil, vpa.OldVersion(o), ""
-		}
-		kind, _, err := vpa.Definition.Kind(gvk.Version)
-		if err != nil {
-			panic(err) // the CRD is embedded
-		}
-		return kind, nil, ""
-	}
-	if reason := apiserver.NotForServer(o); reason != "" {
-		return nil, nil, reason
-	}
-	if found := append(apiserver.Unserved(o), c.misspeltKind(gvk)...); len(found) > 0 {
-		return nil, found[:1], ""
-	}
-	return nil, nil, fmt.Sprintf("no CRD for %s in %s; put it in the input, or pass it with --context", gvk.Kind, gvk.Group)
+// NewLayout returns a layout with no members.
+func NewLayout() *Layout {
+	return &Layout{root: newNode(nil), named: map[string]*Node{}, definers: map[manifest.ID][]*Node{}}
 }
 
-// misspeltKind catches a kind that differs from a CRD's by letter case alone. Any other may have a CRD of its own.
-func (c *Cluster) misspeltKind(gvk schema.GroupVersionKind) []finding.Finding {
-	for _, known := range append(slices.Collect(maps.Keys(c.definitions)), schema.GroupKind{Group: "autoscaling.k8s.io", Kind: vpa.Kind}) {
-		if known.Group == gvk.Group && strings.EqualFold(known.Kind, gvk.Kind) {
-			f := finding.UnknownKind.New("kind", "%s has no kind %q", gvk.Group, gvk.Kind)
-			f.Type, f.Fix.Value = field.ErrorTypeInvalid, known.Kind
-			return []finding.Finding{f.WithHint("Did you mean %q?", known.Kind)}
+func newNode(parent *Node) *Node {
+	n := &Node{}
+	if parent != nil {
+		n.line = slices.Clip(parent.line)
+	}
+	n.line = append(n.line, n)
+	return n
+}
+
+func (n *Node) child(name string) *Node {
+	if n.children == nil {
+		n.children = map[string]*Node{}
+	}
+	if n.children[name] == nil {
+		n.children[name] = newNode(n)
+	}
+	return n.children[name]
+}
+
+func (l *Layout) at(path string) *Node {
+	n := l.root
+	for name := range strings.SplitSeq(path, "/") {
+		if name != "." && name != "" {
+			n = n.child(name)
 		}
 	}
-	return nil
+	return n
 }
 
-// Setting is what a create in the namespace depends on.
-func (c *Cluster) Setting(namespace string) apiserver.Setting {
-	setting := apiserver.Setting{Namespace: namespace}
-	for _, m := range c.limitRanges(namespace) {
-		setting.LimitRanges = append(setting.LimitRanges, m.stored.(*corev1.LimitRange))
+// AddFile adds a file of loose manifests.
+func (l *Layout) AddFile(path string) *Node {
+	n := l.at(path)
+	n.isFile = true
+	return n
+}
+
+// AddUnit adds the unit that a folder or a file stands for. It is a sibling of what else lies in that folder.
+func (l *Layout) AddUnit(path string) *Node { return l.at(path).child("") }
+
+// AddNamed returns the one member that stands for all of a Flux or Argo CD cluster.
+func (l *Layout) AddNamed(cluster string) *Node {
+	if l.named[cluster] == nil {
+		l.named[cluster] = newNode(nil)
 	}
-	return setting
+	return l.named[cluster]
 }
 
-// DefaultsFrom names the LimitRange whose defaults may have caused an error on a pod's field, as a clause.
-func (c *Cluster) DefaultsFrom(namespace, path string) string {
-	if ranges := c.limitRanges(namespace); len(ranges) > 0 && strings.Contains(path, ".resources") {
-		return " with the defaults of " + ranges[0].name()
+// Define notes that a member defines an object. All of one member's objects must come together.
+func (l *Layout) Define(member *Node, id manifest.ID) {
+	// Many parts of one cluster make sure that its Namespaces and CRDs exist.
+	isShared := id.Kind == "Namespace" || id.Kind == "CustomResourceDefinition"
+	definers := l.definers[id]
+	isRepeat := len(definers) > 0 && definers[len(definers)-1] == member
+	if id.Name == "" || isShared || isRepeat || member.line[0] != l.root {
+		return
 	}
-	return ""
+	member.objects++
+	l.definers[id] = append(definers, member)
 }
 
-func (c *Cluster) limitRanges(namespace string) []*Member {
-	return c.byNamespace[ID{Kind: "LimitRange", Namespace: namespace}]
+// Mark notes that a member has objects that apply to others.
+func (n *Node) Mark() {
+	for _, above := range n.line {
+		above.isMarked = true
+	}
 }
 
-// ContainerBounds yields each LimitRange's bounds on containers in the namespace, with its name and place.
-func (c *Cluster) ContainerBounds(namespace string) iter.Seq2[string, corev1.LimitRangeItem] {
-	return func(yield func(string, corev1.LimitRangeItem) bool) {
-		for _, m := range c.limitRanges(namespace) {
-			for _, item := range m.stored.(*corev1.LimitRange).Spec.Limits {
-				if item.Type == corev1.LimitTypeContainer && !yield(m.name(), item) {
-					return
+// Cluster is the innermost alternative that holds the node, or else its root.
+func (n *Node) Cluster() *Node {
+	return n.innermost(func(above *Node) bool { return above.alternatives != nil })
+}
+
+// Outer is the cluster whose objects also apply to this one, or nil.
+func (n *Node) Outer() *Node {
+	if len(n.line) == 1 {
+		return nil
+	}
+	return n.Folder().Cluster()
+}
+
+// Viewpoint is a node that stands to all marked members as this one does. Many members share one.
+func (n *Node) Viewpoint() *Node {
+	return n.innermost(func(above *Node) bool { return above.alternatives != nil || above.isMarked })
+}
+
+func (n *Node) innermost(matches func(*Node) bool) *Node {
+	for _, above := range slices.Backward(n.line) {
+		if matches(above) {
+			return above
+		}
+	}
+	return n.line[0]
+}
+
+// Folder is the node's parent. A root is its own.
+func (n *Node) Folder() *Node { return n.line[max(len(n.line)-2, 0)] }
+
+// Nearness is the number of folders that hold both nodes. It is 0 for those of different named clusters.
+func (n *Node) Nearness(other *Node) int {
+	shared := 0
+	for shared < min(len(n.line), len(other.line)) && n.line[shared] == other.line[shared] {
+		shared++
+	}
+	return shared
+}
+
+// Visible returns those of some definitions of one object that reach the viewer's cluster. A viewer that
+// lies outside some alternatives sees theirs only if each of them has one.
+func Visible[T any](viewer *Node, definitions []T, memberOf func(T) *Node) []T {
+	var below func(depth int, definitions []T) []T
+	below = func(depth int, definitions []T) (seen []T) {
+		here, children, byChild := partition(depth, definitions, memberOf)
+		var own *Node
+		if len(children) > 0 && viewer.Nearness(children[0]) > depth && len(viewer.line) > depth+1 {
+			own = viewer.line[depth+1]
+		}
+		isInEach := map[*group]bool{}
+		for _, child := range children {
+			if g := child.alternatives; g != nil && child != own {
+				if _, known := isInEach[g]; !known {
+					isInEach[g] = !slices.ContainsFunc(g.nodes, func(n *Node) bool { return n == own || byChild[n] == nil })
+				}
+				if !isInEach[g] {
+					continue
 				}
 			}
+			seen = append(seen, below(depth+1, byChild[child])...)
 		}
+		return append(here, seen...)
 	}
+	return below(0, slices.DeleteFunc(slices.Clone(definitions), func(d T) bool { return viewer.Nearness(memberOf(d)) == 0 }))
 }
 
-// Refuse returns a finding if the object is a CRD or a policy that would take too long to compile.
-func Refuse(object runtime.Object) []finding.Finding {
-	switch object := object.(type) {
-	case *v1.CustomResourceDefinition:
-		return crd.Refuse(object)
-	case *admissionv1.ValidatingAdmissionPolicy:
-		if weigh(object).Size() > cost.LargestProgram {
-			return []finding.Finding{cost.Refusal("compiling this policy")}
+// partition sorts things that lie in one folder by the child that holds each. here are those of the folder itself.
+func partition[T any](depth int, things []T, memberOf func(T) *Node) (here []T, children []*Node, byChild map[*Node][]T) {
+	byChild = map[*Node][]T{}
+	for _, thing := range things {
+		line := memberOf(thing).line
+		if len(line) == depth+1 {
+			here = append(here, thing)
+			continue
 		}
+		child := line[depth+1]
+		if byChild[child] == nil {
+			children = append(children, child)
+		}
+		byChild[child] = append(byChild[child], thing)
 	}
-	return nil
+	return here, children, byChild
 }

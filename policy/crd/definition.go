@@ -4,6 +4,7 @@ package crd
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"sync"
 
 	"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions"
@@ -17,59 +18,94 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 	"k8s.io/apimachinery/pkg/version"
 
-	"github.com/kubevet/kubevet/api"
 	"github.com/kubevet/kubevet/policy/apiserver"
-	"github.com/kubevet/kubevet/policy/decode"
 	"github.com/kubevet/kubevet/policy/finding"
+	"github.com/kubevet/kubevet/policy/manifest"
 )
 
 // Definition is a CRD that is decoded on first use, and compiled one version at a time.
 // It is safe for concurrent use.
 type Definition struct {
-	load func() (*loaded, error)
+	// Content is the CRD itself, or with IsSchema only its schema.
+	Content     manifest.Content
+	IsSchema    bool
+	Group, Kind string
+	Namespaced  bool
+	// Versions are those that it serves.
+	Versions []string
+
+	load   sync.Once
+	loaded *loaded
+	err    error
 }
 
 type loaded struct {
+	*Definition
 	spec  *v1.CustomResourceDefinitionSpec
 	kinds map[string]func() (*apiserver.Kind, error)
 }
 
-// New takes a CRD as JSON.
-func New(in decode.Input) *Definition {
-	return &Definition{sync.OnceValues(func() (*loaded, error) {
-		draft := apiserver.Lookup("apiextensions.k8s.io/v1", "CustomResourceDefinition").Decode(in)
-		if !draft.Sound() {
-			return nil, errors.New(draft.Findings[0].Field + ": " + draft.Findings[0].Message)
-		}
-		definition := draft.Object.(*v1.CustomResourceDefinition)
-		if refusal := Refuse(definition); refusal != nil {
-			return nil, errors.New(refusal[0].Message)
-		}
-		l := &loaded{&definition.Spec, map[string]func() (*apiserver.Kind, error){}}
-		for _, v := range l.spec.Versions {
-			if v.Served {
-				l.kinds[v.Name] = sync.OnceValues(func() (*apiserver.Kind, error) { return l.compile(v) })
-			}
-		}
-		return l, nil
-	})}
+// Is reports whether an object is a readable CRD.
+func Is(object *manifest.Content) bool {
+	return object.Kind == "CustomResourceDefinition" && object.APIVersion == "apiextensions.k8s.io/v1" && object.JSON != nil
 }
 
-// Kind returns one version of the custom resource, or a finding if the CRD does not serve it.
-// An error means that the CRD itself is broken.
-func (d *Definition) Kind(name string) (*apiserver.Kind, []finding.Finding, error) {
-	l, err := d.load()
-	if err != nil {
-		return nil, nil, err
+// Serves reports whether the CRD has the object's group and version.
+func (d *Definition) Serves(object *manifest.Content) bool {
+	return slices.ContainsFunc(d.Versions, func(version string) bool { return object.APIVersion == d.Group+"/"+version })
+}
+
+// New takes a CRD as it was read. It is not validated, which would cost more than using it.
+func New(o *manifest.Object) *Definition {
+	spec := o.Root.Child("spec")
+	d := &Definition{Content: o.Content, Group: spec.Text("group"), Kind: spec.Text("names.kind"), Namespaced: spec.Text("scope") != string(v1.ClusterScoped)}
+	for _, version := range spec.Child("versions").All() {
+		if version.Scalar("served") == "true" {
+			d.Versions = append(d.Versions, version.Text("name"))
+		}
 	}
-	if compiled := l.kinds[name]; compiled != nil {
+	return d
+}
+
+func (d *Definition) spec() (*v1.CustomResourceDefinitionSpec, error) {
+	if d.IsSchema {
+		return d.specFromSchema()
+	}
+	draft := apiserver.Lookup("apiextensions.k8s.io/v1", "CustomResourceDefinition").Decode(d.Content)
+	if !draft.Sound() {
+		return nil, errors.New(finding.Sentence(draft.Findings[0].Field, draft.Findings[0].Message))
+	}
+	return &draft.Object.(*v1.CustomResourceDefinition).Spec, nil
+}
+
+func (d *Definition) decode() {
+	l := &loaded{Definition: d, kinds: map[string]func() (*apiserver.Kind, error){}}
+	if l.spec, d.err = d.spec(); d.err != nil {
+		return
+	}
+	for _, v := range l.spec.Versions {
+		if v.Served {
+			l.kinds[v.Name] = sync.OnceValues(func() (*apiserver.Kind, error) { return l.compile(v) })
+		}
+	}
+	d.loaded = l
+}
+
+// Version returns one version of the custom resource, or a finding if the CRD does not serve it.
+// An error means that the CRD itself is broken.
+func (d *Definition) Version(name string) (*apiserver.Kind, []finding.Finding, error) {
+	d.load.Do(d.decode)
+	if d.err != nil {
+		return nil, nil, d.err
+	}
+	if compiled := d.loaded.kinds[name]; compiled != nil {
 		kind, err := compiled()
 		return kind, nil, err
 	}
-	f := finding.APIVersion.New("apiVersion", "the CRD does not serve %s as %s/%s", l.spec.Names.Kind, l.spec.Group, name)
+	f := finding.APIVersion.New("apiVersion", "the CRD does not serve %s as %s/%s", d.Kind, d.Group, name)
 	f.Type = field.ErrorTypeInvalid
-	if best := l.bestVersion(); best != "" {
-		f.Message += fmt.Sprintf("; use %s/%s", l.spec.Group, best)
+	if best := d.loaded.bestVersion(); best != "" {
+		f.Message += fmt.Sprintf("; use %s/%s", d.Group, best)
 		f.Hint = "Change apiVersion and check again: the fields may differ."
 	}
 	return nil, []finding.Finding{f}, nil
@@ -131,10 +167,10 @@ func (l *loaded) compile(v v1.CustomResourceDefinitionVersion) (kind *apiserver.
 		validator, statusValidator, structural, subresources.Status, subresources.Scale, nil)
 	kind = &apiserver.Kind{
 		GroupVersionKind: gvk, Resource: l.spec.Names.Plural, Strategy: strategy, Deprecation: l.deprecation(v),
-		Custom: newDecoder(structural, v.Schema.OpenAPIV3Schema, l.spec.PreserveUnknownFields).decode,
+		Custom: &resource{structural, l.Versions, l.spec.PreserveUnknownFields},
 	}
 	if subresources.Status != nil {
-		kind.Subresources = map[api.Subresource]apiserver.Strategy{api.SubresourceStatus: customresource.NewStatusStrategy(strategy)}
+		kind.Subresources = map[string]apiserver.Strategy{apiserver.Status: customresource.NewStatusStrategy(strategy)}
 	}
 	return kind, nil
 }

@@ -13,6 +13,7 @@ import (
 	kubejson "sigs.k8s.io/json"
 
 	"github.com/kubevet/kubevet/policy/finding"
+	"github.com/kubevet/kubevet/policy/manifest"
 )
 
 // Field names a field of a Go type, such as {"k8s.io/api/core/v1.PodSpec", "resources"}.
@@ -62,15 +63,6 @@ func (d *Decoder) mayHideNewer(data []byte) bool {
 	return false
 }
 
-// Input is one object as compact JSON with no duplicate keys.
-type Input struct {
-	JSON []byte
-	// HugeNumber is set when some string may satisfy manifest.IsHugeNumber.
-	HugeNumber bool
-	// Secret keeps the object's values out of messages.
-	Secret bool
-}
-
 // Result is what decoding found.
 type Result struct {
 	Findings []finding.Finding
@@ -82,16 +74,16 @@ type Result struct {
 
 // Gated is a field in use whose feature gate is off.
 type Gated struct {
-	Path     string
-	Segments []string
-	Gate     string
+	Path finding.Path
+	Gate string
 }
 
 // strict reads a subset of what Kubernetes' decoder reads, to the same values, in half the time.
 var strict = json.JoinOptions(json.RejectUnknownMembers(true), jsontext.AllowDuplicateNames(true))
 
 // Into fills the struct that into points at with all of the input that is sound.
-func (d *Decoder) Into(into any, in Input) Result {
+// The input is compact JSON with no duplicate keys.
+func (d *Decoder) Into(into any, in manifest.Content) Result {
 	value := reflect.ValueOf(into).Elem()
 	if !in.HugeNumber && json.Unmarshal(in.JSON, into, strict) == nil && !d.differs(value) && !d.mayHideNewer(in.JSON) {
 		return Result{JSON: in.JSON}

@@ -9,7 +9,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	kubejson "sigs.k8s.io/json"
 
-	"github.com/kubevet/kubevet/policy/cost"
+	"github.com/kubevet/kubevet/policy/manifest"
 )
 
 // FuzzDecodesAsKubernetes holds the decoder to the API server's: the same verdict, and the same values.
@@ -24,12 +24,12 @@ func FuzzDecodesAsKubernetes(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, text string) {
 		input := jsontext.Value(text)
-		if !input.IsValid() || input.Compact() != nil || input.Kind() != '{' || cost.HoldsHugeNumber(text) {
+		if !input.IsValid() || input.Compact() != nil || input.Kind() != '{' || manifest.HoldsHugeNumber(text) {
 			return
 		}
 		for _, pair := range [][2]any{{&appsv1.Deployment{}, &appsv1.Deployment{}}, {&corev1.Secret{}, &corev1.Secret{}}} {
 			got, want := pair[0], pair[1]
-			found := new(Decoder).Into(got, Input{JSON: input}).Findings
+			found := new(Decoder).Into(got, manifest.Content{JSON: input}).Findings
 			unknown, err := kubejson.UnmarshalStrict(input, want)
 			if refused := err != nil || len(unknown) > 0; refused != (len(found) > 0) {
 				t.Fatalf("%T: got %v, and Kubernetes gives %v, %v", got, found, unknown, err)
@@ -52,9 +52,9 @@ func TestDifferences(t *testing.T) {
 		{`{"gone":1}`, "feature-gate", ""},
 	}
 	for _, tt := range tests {
-		result, rule, gate := decoder.Into(&corev1.Pod{}, Input{JSON: []byte(`{"spec":` + tt.spec + `}`)}), "", ""
+		result, rule, gate := decoder.Into(&corev1.Pod{}, manifest.Content{JSON: []byte(`{"spec":` + tt.spec + `}`)}), "", ""
 		for _, f := range result.Findings {
-			rule += f.Rule.ID
+			rule += string(f.Rule)
 		}
 		for _, gated := range result.Gated {
 			gate += gated.Gate

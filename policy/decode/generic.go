@@ -6,6 +6,8 @@ import (
 	"strconv"
 
 	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/kubevet/kubevet/policy/finding"
 )
 
 // Generic decodes an object into maps and lists, with whole numbers as int64 as Kubernetes has them.
@@ -59,9 +61,9 @@ func genericValue(in *jsontext.Decoder) any {
 	return nil
 }
 
-// At returns the value at a path within generic JSON, or nil. A list's items are named by their index.
-func At(value any, path []string) any {
-	for _, name := range path {
+// At returns the value at a path within generic JSON, or nil.
+func At(value any, path finding.Path) any {
+	for _, name := range path.Steps() {
 		switch parent := value.(type) {
 		case map[string]any:
 			value = parent[name]

@@ -14,6 +14,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 	kubejson "sigs.k8s.io/json"
 
+	"github.com/kubevet/kubevet/internal/lazy"
 	"github.com/kubevet/kubevet/policy/finding"
 	"github.com/kubevet/kubevet/policy/manifest"
 )
@@ -21,7 +22,7 @@ import (
 var (
 	quantityType = reflect.TypeFor[resource.Quantity]()
 	null         = jsontext.Value("null")
-	byteUnit     = finding.LazyRegexp(`^(?i)([\d.]+) ?([kmgtp])(i?b|i|)$`)
+	byteUnit     = lazy.Regexp(`^(?i)([\d.]+) ?([kmgtp])(i?b|i|)$`)
 )
 
 // misfit says why raw is no value of type t, or returns nil. It also returns what to go on with.
@@ -53,27 +54,33 @@ func misfit(raw jsontext.Value, t reflect.Type, secret bool) (*finding.Finding, 
 		f.Message = "must be " + describe(t)
 	}
 	f.Type = field.ErrorTypeTypeInvalid
+	wantsMap := t.Kind() == reflect.Map || t.Kind() == reflect.Struct && !decodesItself(t)
+	if kind == '"' && (wantsMap || t.Kind() == reflect.Slice && t.Elem().Kind() != reflect.Uint8) {
+		f.Cause = finding.NeedsCollection
+	}
 	switch isLiteral := kind == '0' || kind == 't' || kind == 'f'; {
 	case t.Kind() == reflect.String && isLiteral:
-		f.Fix.Quote, f.Hint = true, "Quote it. YAML reads the bare value as "+got+"."
+		f.Cause, f.Fix.Quote, f.Hint = finding.NeedsString, true, "Quote it. YAML reads the bare value as "+got+"."
 		return &f, jsontext.Value(`"` + text + `"`)
 	case kind == '"' && t.Kind() != reflect.Struct && t.Kind() != reflect.Slice && text != "null" && fits([]byte(text), t):
 		f.Hint = "Remove the quotes."
 		return &f, jsontext.Value(strings.TrimSpace(text))
 	case t == quantityType && kind == '"':
-		f.Hint = quantityHint(text)
+		f.Hint = QuantityHint(text)
 	case t.Kind() == reflect.Slice && t.Elem().Kind() == reflect.Uint8:
 		f.Hint = "Encode the value with base64. In a Secret, stringData takes plain text."
 	case t.Kind() == reflect.Slice:
 		f.Hint = `Start each item with "- ".`
-	case kind == '[' && (t.Kind() == reflect.Map || t.Kind() == reflect.Struct && !decodesItself(t)):
+	case kind == '[' && wantsMap:
 		f.Hint = `Remove the "- " before the keys.`
+	case kind == '"' && wantsMap && !strings.Contains(text, "{") && strings.ContainsAny(text, ":= \u00a0"):
+		f.Hint = "Write each entry as key: value, with a colon and a plain space."
 	}
 	return &f, null
 }
 
 // HugeNumber refuses a quantity on which Kubernetes' arithmetic could run for minutes.
-func HugeNumber(path string) finding.Finding {
+func HugeNumber(path finding.Path) finding.Finding {
 	return finding.Limit.New(path, "the quantity has too many digits, or too large an exponent, to be checked").
 		WithHint("Write an amount such as 500m or 128Mi.")
 }
@@ -82,7 +89,8 @@ func fits(raw []byte, t reflect.Type) bool {
 	return kubejson.UnmarshalCaseSensitivePreserveInts(raw, reflect.New(t).Interface()) == nil
 }
 
-func quantityHint(text string) string {
+// QuantityHint says how to write a text that is no quantity.
+func QuantityHint(text string) string {
 	parts := byteUnit().FindStringSubmatch(text)
 	if parts == nil {
 		return "Write a number with a unit such as m for cpu, or Mi or Gi for memory."

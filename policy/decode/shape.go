@@ -7,19 +7,17 @@ import (
 	"slices"
 	"strings"
 	"sync"
-
-	"github.com/kubevet/kubevet/policy/finding"
 )
 
 // shape is a struct as JSON sees it.
 type shape struct {
-	fields map[string]member
+	fields map[string]structField
 	names  []string
 	// owners are the struct and those that it embeds.
 	owners []string
 }
 
-type member struct {
+type structField struct {
 	id     Field
 	goType reflect.Type
 }
@@ -30,7 +28,7 @@ func shapeOf(t reflect.Type) *shape {
 	if known, ok := shapes.Load(t); ok {
 		return known.(*shape)
 	}
-	s := &shape{fields: map[string]member{}}
+	s := &shape{fields: map[string]structField{}}
 	s.collect(t)
 	s.names = slices.Sorted(maps.Keys(s.fields))
 	shapes.Store(t, s)
@@ -44,14 +42,14 @@ func (s *shape) collect(t reflect.Type) {
 		if name := jsonName(field); name == "" && field.Anonymous {
 			s.collect(indirect(field.Type))
 		} else if name != "" && name != "-" {
-			s.fields[name] = member{Field{owner, name}, field.Type}
+			s.fields[name] = structField{Field{owner, name}, field.Type}
 		}
 	}
 }
 
 func (s *shape) Fields() []string { return s.names }
 
-func (s *shape) Field(name string) finding.Shape {
+func (s *shape) Field(name string) Shape {
 	if t := s.fields[name].goType; t.Kind() != reflect.Map && structIn(t) != nil {
 		return shapeOf(structIn(t))
 	}

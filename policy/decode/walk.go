@@ -4,11 +4,11 @@ import (
 	"bytes"
 	"reflect"
 	"strconv"
-	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/kubevet/kubevet/policy/finding"
+	"github.com/kubevet/kubevet/policy/manifest"
 )
 
 // MostHints bounds the search for what was meant, which costs far more than the finding.
@@ -29,7 +29,7 @@ type step struct {
 	owner *shape
 }
 
-func (d *Decoder) walk(in Input, t reflect.Type) Result {
+func (d *Decoder) walk(in manifest.Content, t reflect.Type) Result {
 	w := walker{Decoder: d, secret: in.Secret}
 	w.in = jsontext.NewDecoder(bytes.NewBuffer(in.JSON), jsontext.AllowDuplicateNames(true))
 	w.JSON = make([]byte, 0, len(in.JSON))
@@ -53,8 +53,8 @@ func (w *walker) value(t reflect.Type) {
 		return
 	}
 	raw, _ := w.in.ReadValue() // the input is known to be JSON
-	if f, mended := misfit(raw, t, w.secret); f != nil {
-		f.Field, raw = w.path(len(w.steps)), mended
+	if f, replacement := misfit(raw, t, w.secret); f != nil {
+		f.Field, raw = w.path(len(w.steps)), replacement
 		w.Findings = append(w.Findings, *f)
 	}
 	w.JSON = append(w.JSON, raw...)
@@ -100,14 +100,10 @@ func (w *walker) fieldType(s *shape, name string) reflect.Type {
 		path := w.path(len(w.steps))
 		f := finding.NewerField.New(path, "unknown field %q: it needs Kubernetes %s", path, difference.Since)
 		f.OnKey = true
-		w.Findings = append(w.Findings, f.WithHint("Remove it, or pass --kubernetes-version %s if your cluster is that new.", difference.Since))
+		w.Findings = append(w.Findings, f.WithHint("Remove it, unless your cluster is that new.").WithOption(finding.KubernetesVersion, difference.Since))
 		return nil
 	case difference.Gate != "" && w.in.PeekKind() != 'n':
-		gated := Gated{Path: w.path(len(w.steps)), Gate: difference.Gate}
-		for _, step := range w.steps {
-			gated.Segments = append(gated.Segments, step.name)
-		}
-		w.Gated = append(w.Gated, gated)
+		w.Gated = append(w.Gated, Gated{w.path(len(w.steps)), difference.Gate})
 	}
 	return field.goType
 }
@@ -121,27 +117,24 @@ func (w *walker) unknown(s *shape, name string) finding.Finding {
 			return f.WithHint("Remove it before you upgrade.")
 		}
 	}
-	var levels []finding.Level
+	var levels []Level
 	for i, step := range w.steps {
 		if step.owner != nil && len(w.Findings) < MostHints {
-			levels = append(levels, finding.Level{Path: w.path(i), Shape: step.owner})
+			levels = append(levels, Level{Path: w.path(i), Shape: step.owner})
 		}
 	}
-	return finding.Unknown(path, name, levels)
+	return Unknown(path, name, levels)
 }
 
-// path spells the first steps as a Kubernetes field path.
-func (w *walker) path(steps int) string {
-	var path strings.Builder
-	for i, step := range w.steps[:steps] {
-		switch {
-		case step.owner == nil:
-			path.WriteString("[" + step.name + "]")
-		case i > 0:
-			path.WriteString("." + step.name)
-		default:
-			path.WriteString(step.name)
+// path spells the first steps as a field path.
+func (w *walker) path(steps int) finding.Path {
+	var path finding.Path
+	for _, step := range w.steps[:steps] {
+		if step.owner == nil {
+			path = path.Key(step.name)
+		} else {
+			path = path.Child(step.name)
 		}
 	}
-	return path.String()
+	return path
 }

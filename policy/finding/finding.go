@@ -2,38 +2,46 @@
 package finding
 
 import (
+	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"k8s.io/apimachinery/pkg/util/validation/field"
-
-	"github.com/kubevet/kubevet/api"
 )
 
-// Finding is one fault, known by its field path. Package manifest gives it a line and column.
+// Finding is one fault. The stage that finds it says what and which field; the trace stage adds the place.
 type Finding struct {
-	Rule    *Rule
+	Rule    Rule
+	Cause   Cause
 	Warning bool
 	Type    field.ErrorType
-	Field   string
-	Message string
-	Hint    string
+	Field   Path
+	// Message is Kubernetes' own where it has one. Explanation says the same more plainly, if that is needed.
+	Message, Explanation string
+	Hint                 string
+	// Option is a setting that bears on the finding.
+	Option Option
+	// Value is the refused value, if it is a scalar. It narrows the place when the path names a whole map or list.
+	Value string
+	// Details are facts of the cause. Each cause says which.
+	Details []string
+	Fix     Fix
 
 	// At is the path to point at, when Field is not the one that the file has.
-	At string
-	// Span is the place as byte offsets in the document, for a fault in the text itself.
-	Span *[2]int
+	At Path
 	// OnKey points at the field's name and not at its value.
 	OnKey bool
-	// Value is the refused value. It narrows the place when the path names a whole map or list.
-	Value any
-	// Allowed lists the supported values, when the rule has such a list.
-	Allowed []string
-	Fix     Fix
+	// Span is the place in the document's text, for a fault in the text itself.
+	Span *Span
+
+	// Place is where a person must edit.
+	Place   Place
+	Related []Related
 }
+
+// Span is a stretch of a document, in bytes.
+type Span struct{ Start, End int }
 
 // Fix is the one safe way to mend a finding. At most one field is set.
 type Fix struct {
@@ -43,8 +51,8 @@ type Fix struct {
 }
 
 // New returns a finding with the rule's usual severity.
-func (r *Rule) New(path, format string, args ...any) Finding {
-	return Finding{Rule: r, Warning: r.Warning, Field: path, Message: fmt.Sprintf(format, args...)}
+func (r Rule) New(path Path, format string, args ...any) Finding {
+	return Finding{Rule: r, Warning: r.Describe().Warning, Field: path, Message: fmt.Sprintf(format, args...)}
 }
 
 // WithHint returns f with advice for the author.
@@ -53,82 +61,50 @@ func (f Finding) WithHint(format string, args ...any) Finding {
 	return f
 }
 
+// WithHelp returns f with its rule's general advice.
+func (f Finding) WithHelp() Finding {
+	f.Hint = f.Rule.Describe().Help
+	return f
+}
+
+// WithOption returns f with the setting that bears on it.
+func (f Finding) WithOption(name OptionName, value string) Finding {
+	f.Option = Option{name, value}
+	return f
+}
+
+// WithRelated returns f with one more place to look at.
+func (f Finding) WithRelated(role Role, place Place) Finding {
+	f.Related = append(slices.Clip(f.Related), Related{Role: role, Place: place})
+	return f
+}
+
+// WithOtherField returns f with the field of the same object that it conflicts with.
+func (f Finding) WithOtherField(path Path) Finding {
+	f.Related = append(slices.Clip(f.Related), Related{Role: OtherField, Field: path})
+	return f
+}
+
 // Path is the path to point at.
-func (f *Finding) Path() string {
-	if f.At != "" {
-		return f.At
+func (f *Finding) Path() Path { return cmp.Or(f.At, f.Field) }
+
+// Sentence is a message led by its field, unless it names that itself.
+func Sentence(path Path, message string) string {
+	if path == "" || strings.Contains(message, `"`+string(path)+`"`) {
+		return message
 	}
-	return f.Field
+	return string(path) + ": " + message
 }
 
-// FromErrors converts Kubernetes' field errors, and keeps their wording.
-func (r *Rule) FromErrors(errs field.ErrorList) []Finding {
-	var found []Finding
-	room := 1 << 20
-	for _, err := range errs {
-		// Some rules quote a whole list in the error about each of its items.
-		worded := *err
-		if room < 0 {
-			worded.BadValue = field.OmitValueType{}
-		}
-		f := Finding{Rule: r, Warning: r.Warning, Type: err.Type, Field: err.Field, Message: worded.ErrorBody(), Value: err.BadValue}
-		room -= len(f.Message)
-		if f.Field == "<nil>" || f.Field == "[]" {
-			f.Field = ""
-		}
-		if err.Type == field.ErrorTypeNotSupported {
-			for _, quoted := range quotedWord().FindAllStringSubmatch(err.Detail, -1) {
-				f.Allowed = append(f.Allowed, quoted[1])
-			}
-		}
-		found = append(found, f)
-	}
-	return found
-}
-
-// FromWarnings converts Kubernetes' warnings, most of which read "path: text".
-func (r *Rule) FromWarnings(warnings []string) []Finding {
-	var found []Finding
-	for _, text := range warnings {
-		f := Finding{Rule: r, Warning: true, Message: text}
-		if parts := leadingPath().FindStringSubmatch(text); parts != nil {
-			f.Field = parts[1]
-			if parts[2] == ": " {
-				f.Message = text[len(parts[0]):]
-			}
-		}
-		found = append(found, f)
-	}
-	return found
-}
-
-// Describe is a placed finding's message, led by its field unless it names that itself.
-func Describe(f api.Finding) string {
-	if f.Field == "" || strings.Contains(f.Message, `"`+f.Field+`"`) {
-		return f.Message
-	}
-	return f.Field + ": " + f.Message
-}
+// IsError reports whether the finding is more than a warning.
+func IsError(f Finding) bool { return !f.Warning }
 
 // HasErrors reports whether any finding is more than a warning.
-func HasErrors(found []Finding) bool {
-	return slices.ContainsFunc(found, func(f Finding) bool { return !f.Warning })
-}
+func HasErrors(found []Finding) bool { return slices.ContainsFunc(found, IsError) }
 
-var (
-	quotedWord  = LazyRegexp(`"([^"]*)"`)
-	leadingPath = LazyRegexp(`^\.?((?:spec|metadata|template|status|data|subsets|endpoints|webhooks|rules|[a-z]\w*\[)[^\s:]*)(: | )`)
-)
-
-// LazyRegexp compiles on first use, which keeps patterns for rare faults out of start-up.
-func LazyRegexp(pattern string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
-}
-
-// Within reports whether path is parent, or lies below it.
-func Within(path, parent string) bool {
-	rest, ok := strings.CutPrefix(path, parent)
-	return ok && (parent == "" || rest == "" || rest[0] == '.' || rest[0] == '[')
+// HasRule reports whether any finding is of the rule.
+func HasRule(found []Finding, rule Rule) bool {
+	return slices.ContainsFunc(found, func(f Finding) bool { return f.Rule == rule })
 }
 
 // Distinct drops each finding that repeats an earlier one.
@@ -137,13 +113,15 @@ func Distinct(found []Finding) []Finding {
 		return found
 	}
 	type key struct {
-		rule          *Rule
-		path, message string
-		span          *[2]int
+		rule            Rule
+		path            Path
+		message, source string
+		line            int
+		span            *Span
 	}
 	seen := map[key]bool{}
 	return slices.DeleteFunc(found, func(f Finding) bool {
-		k := key{f.Rule, f.Path(), f.Message, f.Span}
+		k := key{f.Rule, f.Path(), f.Message, f.Place.Source, f.Place.Line, f.Span}
 		repeated := seen[k]
 		seen[k] = true
 		return repeated

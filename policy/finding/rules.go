@@ -1,79 +1,89 @@
 package finding
 
-import "github.com/kubevet/kubevet/api"
+import "slices"
 
-// Rule is a kind of finding. Its ID is public: people name it in ignore lists.
-type Rule struct {
-	ID      string
-	Summary string
-	Help    string
+// Rule is a kind of finding. Its text is public: people name it in ignore lists.
+type Rule string
+
+// Description tells of a rule.
+type Description struct {
+	Rule          Rule
+	Summary, Help string
 	// Warning is the usual severity. A few rules also give the other one.
 	Warning bool
 	// Blocking is set when such a finding stops the object's other checks.
 	Blocking bool
 }
 
-// registry is in the order in which an object meets the rules.
-var registry []*Rule
+var (
+	// rules is in the order in which an object meets them.
+	rules        []Rule
+	descriptions = map[Rule]Description{}
+)
 
-// IDs lists the rules by name.
+// Rules lists every rule.
+func Rules() []Rule { return slices.Clone(rules) }
+
+// IDs lists every rule as text.
 func IDs() []string {
-	var ids []string
-	for _, rule := range registry {
-		ids = append(ids, rule.ID)
+	ids := make([]string, len(rules))
+	for i, rule := range rules {
+		ids[i] = string(rule)
 	}
 	return ids
 }
 
-// Catalog lists every rule as the API gives it.
-func Catalog() []api.Rule {
-	var rules []api.Rule
-	for _, rule := range registry {
-		severity := api.SeverityError
-		if rule.Warning {
-			severity = api.SeverityWarning
-		}
-		rules = append(rules, api.Rule{ID: rule.ID, Severity: severity, Summary: rule.Summary, Help: rule.Help})
+// IsOfUnit reports whether the rule is about what a unit is rendered from, and not about one of its objects.
+func (r Rule) IsOfUnit() bool {
+	return r == Render || r == UnreadValue || r == UnmatchedPatch || r == MissingSource
+}
+
+// IsBetweenObjects reports whether the rule needs a second object.
+func (r Rule) IsBetweenObjects() bool {
+	return r == HookOrder || r == TargetKind || r != Sanitize && slices.Index(rules, r) >= slices.Index(rules, DuplicateObject)
+}
+
+// Describe returns the rule's description, which is zero for an unknown rule.
+func (r Rule) Describe() Description { return descriptions[r] }
+
+func register(d Description) Rule {
+	if _, taken := descriptions[d.Rule]; taken {
+		panic("finding: duplicate rule " + d.Rule)
 	}
-	return rules
+	rules, descriptions[d.Rule] = append(rules, d.Rule), d
+	return d.Rule
 }
 
-// Lookup returns the rule with the given ID, or nil.
-func Lookup(id string) *Rule {
-	for _, rule := range registry {
-		if rule.ID == id {
-			return rule
-		}
-	}
-	return nil
+func blocking(rule Rule, summary, help string) Rule {
+	return register(Description{Rule: rule, Summary: summary, Help: help, Blocking: true})
 }
 
-func register(rule Rule) *Rule {
-	if Lookup(rule.ID) != nil {
-		panic("finding: duplicate rule " + rule.ID)
-	}
-	registry = append(registry, &rule)
-	return &rule
+func failing(rule Rule, summary, help string) Rule {
+	return register(Description{Rule: rule, Summary: summary, Help: help})
 }
 
-func blocking(id, summary, help string) *Rule {
-	return register(Rule{ID: id, Summary: summary, Help: help, Blocking: true})
+func warning(rule Rule, summary, help string) Rule {
+	return register(Description{Rule: rule, Summary: summary, Help: help, Warning: true})
 }
 
-func failing(id, summary, help string) *Rule {
-	return register(Rule{ID: id, Summary: summary, Help: help})
-}
-
-func warning(id, summary, help string) *Rule {
-	return register(Rule{ID: id, Summary: summary, Help: help, Warning: true})
-}
+// Rendering.
+var (
+	Render = blocking("render", "A chart, overlay or GitOps source does not build, or passes its time or memory limit.",
+		"Mend the marked line, so that the tool that deploys it can render it.")
+	UnreadValue = warning("unread-value", "A values file sets a key that the chart never reads.",
+		"Check the key's spelling and indentation, or remove it.")
+	UnmatchedPatch = warning("unmatched-patch", "A Kustomize patch's target matches no object.",
+		"Check the target's kind and name, or remove the patch.")
+	MissingSource = warning("missing-source", "A Flux object names a source that is absent, while one with a near name exists.",
+		"Check the name and the namespace of the source.")
+)
 
 // Reading and decoding.
 var (
 	Syntax = blocking("syntax", "The document is not YAML or JSON that kubectl can read.",
-		"Mend the syntax at the marked place. Render templates before you check them.")
-	Limit = blocking("limit", "The object is past a limit on size, nesting or cost, and was not checked.",
-		"Split the object, or raise the limit that the message names.")
+		"Mend the syntax at the marked place.")
+	Limit = blocking("limit", "The object is past a limit on size, nesting, time or memory, and was not checked.",
+		"Make the object smaller or simpler, or raise the limit.")
 	DuplicateKey = failing("duplicate-key", "A key is written twice in one map. kubectl would keep only the last.",
 		"Merge the two entries, or remove one.")
 	MergeOverride = warning("merge-override", "A merge key replaces a key that is written above it.",
@@ -92,6 +102,22 @@ var (
 		"Remove the field, or check against a newer Kubernetes version.")
 )
 
+// Ways to apply. Where the way is known, what it refuses is an error.
+var (
+	ServerSideApply = warning("server-side-apply", "Server-side apply refuses the object, as Flux and Helm 4 send it.",
+		"Change the field as the message says.")
+	ClientSideApply = warning("client-side-apply", "Client-side apply refuses the object, or loses a part of it.",
+		"Use server-side apply, or change the field as the message says.")
+	ApplySize = warning("apply-size", "The object is too large for client-side kubectl apply.",
+		"Use kubectl apply --server-side.")
+	StorageSize = failing("storage-size", "The object is larger than etcd stores, or a Helm release is larger than its Secret may be.",
+		"Split it, or keep large files in an image or a volume.")
+	HookOrder = warning("hook-order", "A Helm pre-install hook needs an object that the chart makes only after it.",
+		"Make that object a pre-install hook too, with a lower helm.sh/hook-weight.")
+	RemovesData = warning("removes-data", "The change removes an object that holds data, from a unit that deletes what it no longer has.",
+		"Restore the object, or protect it from pruning and deploy that first.")
+)
+
 // The API server.
 var (
 	APIServer = blocking("apiserver", "The API server refuses the object.",
@@ -99,11 +125,9 @@ var (
 	APIServerWarning = warning("apiserver-warning", "The API server accepts the object with a warning.",
 		"Change the field as the message says.")
 	FeatureGate = warning("feature-gate", "The API server drops the field, because its feature gate is off.",
-		"Remove the field, or pass --feature-gates if your cluster has the gate on.")
+		"Remove the field, unless your cluster has the gate on.")
 	NodePortRange = warning("node-port-range", "A node port is outside the default range, 30000-32767.",
 		"Choose a port in the range, unless your cluster has another one.")
-	ApplySize = warning("apply-size", "The object is too large for client-side kubectl apply.",
-		"Use kubectl apply --server-side.")
 	Internal = blocking("internal", "Kubernetes' code failed on the object, so it has no verdict.",
 		"Report it with the object. A real API server is likely to fail on it too.")
 )
@@ -124,7 +148,7 @@ var (
 
 // Admission.
 var (
-	PodTemplate = blocking("pod-template", "The workload is accepted, but the API server would refuse its pods.",
+	PodTemplate = blocking("pod-template", "The workload is accepted, but the API server would refuse what its controller creates.",
 		"Change the template as the message says.")
 	LimitRange = failing("limit-range", "A LimitRange refuses the pod or claim.",
 		"Bring requests and limits within the LimitRange's bounds.")
@@ -132,10 +156,28 @@ var (
 		"Set the securityContext fields that the message names.")
 	ResourceQuota = failing("resource-quota", "A ResourceQuota refuses the object, even in an empty namespace.",
 		"Set the requests that the quota demands, ask for less, or raise the quota.")
-	AdmissionPolicy = failing("admission-policy", "A ValidatingAdmissionPolicy denies the object. Warn and Audit give warnings.",
+	AdmissionPolicy = failing("admission-policy", "An admission policy denies the object. Warn and Audit give warnings.",
 		"Change the object as the policy's message says.")
-	NotEvaluated = warning("not-evaluated", "An admission policy needs something that only a cluster has.",
-		"Pass what is missing with --context, or leave this policy to the cluster.")
+	NotEvaluated = warning("not-evaluated", "A policy or an update could not be judged with what is at hand.",
+		"Give what is missing as context, or leave this check to the cluster.")
+)
+
+// Accepted, but it will never work.
+var (
+	RootUser = warning("root-user", "A container has runAsNonRoot and user 0, so the kubelet never starts it.",
+		"Set another runAsUser, or turn runAsNonRoot off for this container.")
+	ImageName = warning("image-name", "The kubelet cannot parse a container's image name.",
+		"Write the image as registry/name:tag, with the name in lower case.")
+	ProbePort = warning("probe-port", "A probe or a hook names a port that its container lacks.",
+		"Use the name of one of the container's ports, or a number.")
+	EnvOrder = warning("env-order", "A variable uses $(NAME) above the definition of NAME, so the text stays as it is.",
+		"Move the definition above its use.")
+	TemplateHash = warning("template-hash", "A Deployment selects on pod-template-hash, which its controller sets.",
+		"Remove that label from the selector and the template.")
+	RBACGroup = warning("rbac-group", "An RBAC rule puts a built-in resource in the wrong API group, and so grants nothing on it.",
+		"Add the resource's own group to apiGroups.")
+	TargetKind = warning("target-kind", "An autoscaler's target kind is in the wrong letter case, so it finds no pods.",
+		"Write the kind as the workload does.")
 )
 
 // Between objects.
@@ -158,6 +200,16 @@ var (
 		"Use the Service's port, not its targetPort.")
 	MissingKey = warning("missing-key", "A pod needs a key that the given ConfigMap or Secret lacks.",
 		"Add the key, or mark the reference optional.")
+	SubPath = warning("sub-path", "A mount's subPath is no file of its ConfigMap or Secret, so an empty folder is mounted.",
+		"Use one of the volume's keys or item paths.")
+	SecretNewline = warning("secret-newline", "A variable takes a Secret's one-line value that ends in a line break.",
+		"Encode the value without the line break, as with echo -n.")
+	ServiceSelector = warning("service-selector", "A Service selects no pod, and nearly matches a workload beside it.",
+		"Make the selector and the pod template's labels agree.")
+	ServicePort = warning("service-port", "A ServiceMonitor or an HTTPRoute names a port that its Service lacks.",
+		"Use one of the Service's ports.")
+	HPARequest = warning("hpa-request", "A HorizontalPodAutoscaler scales on utilization, and a container has no request to measure it by.",
+		"Give the container a request, or use a ContainerResource metric.")
 	DisruptionBudget = warning("disruption-budget", "A PodDisruptionBudget allows no eviction, so node drains hang.",
 		"Allow one pod to be unavailable, or add a replica.")
 	Sanitize = warning("sanitize", "A sanitize step left something for you to look at.",

@@ -8,176 +8,179 @@ import (
 
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
+	"github.com/kubevet/kubevet/internal/lazy"
+	"github.com/kubevet/kubevet/internal/suggest"
+	"github.com/kubevet/kubevet/policy/decode"
 	"github.com/kubevet/kubevet/policy/finding"
 	"github.com/kubevet/kubevet/policy/manifest"
 )
 
-// advice applies to findings whose message holds the words. It may also narrow their place.
-type advice struct {
-	words string
-	give  func(o *manifest.Object, f *finding.Finding) string
+// fixed are the hints that depend on the cause alone.
+var fixed = map[finding.Cause]string{
+	finding.BadFileMode:      "Write the mode in octal with a leading zero, such as 0644. In JSON, write 420.",
+	finding.JobRestartPolicy: "Set restartPolicy to Never or OnFailure. A Job cannot use the default, Always.",
+	finding.BadSchedule:      "A schedule has five fields: minute, hour, day of month, month, day of week.",
+	finding.UnknownTimeZone:  "Use a name from the IANA database, such as Europe/Berlin.",
+	finding.LimitRequired:    "Set a limit equal to the request.",
+	finding.NodePortType:     "Set type: NodePort or LoadBalancer, or remove nodePort.",
+	finding.OuterWhitespace:  "Remove the spaces or the line break around the value.",
+	finding.NotPEM:           "Put the content of a PEM file here, with a key that matches the certificate.",
+	finding.QoSChange:        "Keep the pod's class, or replace the pod.",
+	finding.PodUpdate:        "Replace the pod. To change only cpu and memory in place, use the resize subresource.",
 }
 
-var catalog = []advice{
-	{"Unsupported value", allowedValue},
-	{"its Pods would be refused", longStatefulSetName},
-	{"must be less than or equal to ", requestAboveLimit},
-	{"`selector` does not match template `labels`", selectorMismatch},
-	{"fractional byte value", millibytes},
-	{"must be of type ", schemaType},
-	{`" must `, quotedPath},
-	{"Not found", missingVolume},
-	{"a lowercase RFC 1123", dnsName},
-	{"a DNS-1035 label", dnsName},
-	{"must be a number between 0 and 0777", fixed("Write the mode in octal with a leading zero, such as 0644. In JSON, write 420.")},
-	{`valid values: "OnFailure", "Never"`, fixed("Set restartPolicy to Never or OnFailure. A Job cannot use the default, Always.")},
-	{"expected exactly 5 fields", fixed("A schedule has five fields: minute, hour, day of month, month, day of week.")},
-	{"unknown time zone", fixed("Use a name from the IANA database, such as Europe/Berlin.")},
-	{"Limit must be set for non overcommitable", fixed("Set a limit equal to the request.")},
-	{"may not be used when `type` is 'ClusterIP'", fixed("Set type: NodePort or LoadBalancer, or remove nodePort.")},
-	{"leading or trailing whitespace", fixed("Remove the spaces or the line break around the value.")},
-	{"Pod QOS Class may not change", fixed("Keep the pod's class, or replace the pod.")},
-	{"pod updates may not change fields", fixed("Replace the pod. To change only cpu and memory in place, use the resize subresource.")},
-	{"updates to statefulset spec", fixed("Undo the change, or delete the StatefulSet with --cascade=orphan and create it again.")},
-	{"violates PodSecurity", fixed("Change the fields that the message names, or run the pod in a namespace with a lower level.")},
-	{"immutable", fixed("Undo the change, or delete the object and create it again.")},
-	{"feature flag", fixed("If your autoscaler has the gate on, pass it with --feature-gates.")},
-	{"feature gate", fixed("If your cluster has the gate on, pass it with --feature-gates.")},
+// worked are the hints that look at what was written. They may also narrow the finding's place, or give it a fix.
+var worked = map[finding.Cause]func(*manifest.Object, *finding.Finding) string{
+	finding.UnsupportedValue:  allowedValue,
+	finding.TooLongForLabel:   longStatefulSetName,
+	finding.RequestAboveLimit: requestAboveLimit,
+	finding.SelectorMismatch:  selectorMismatch,
+	finding.FractionalBytes:   millibytes,
+	finding.SchemaType:        schemaType,
+	finding.NotQuantity:       notQuantity,
+	finding.NotDNSName:        dnsName,
+	finding.Immutable:         immutable,
 }
 
 // Add gives a finding that has no hint the one that fits it, if any does.
 func Add(o *manifest.Object, f *finding.Finding) {
-	for _, advice := range catalog {
-		if f.Hint == "" && f.Span == nil && strings.Contains(f.Message, advice.words) {
-			f.Hint = advice.give(o, f)
-		}
+	switch {
+	case f.Hint != "" || f.Span != nil || o.Root == nil:
+	case worked[f.Cause] != nil:
+		f.Hint = worked[f.Cause](o, f)
+	case f.Cause == finding.GateIsOff:
+		f.Option = finding.Option{Name: finding.FeatureGates}
+	case f.Type == field.ErrorTypeNotFound:
+		f.Hint = missingVolume(o, f)
+	case f.Type == field.ErrorTypeRequired && f.Field == "spec.selector":
+		f.Hint = "Add spec.selector.matchLabels, with the labels of the pod template."
+	default:
+		f.Hint = fixed[f.Cause]
 	}
 }
 
-func fixed(hint string) func(*manifest.Object, *finding.Finding) string {
-	return func(*manifest.Object, *finding.Finding) string { return hint }
-}
+const quoteIt = "Quote it. YAML reads the bare value as a boolean or a number."
 
 func allowedValue(o *manifest.Object, f *finding.Finding) string {
-	// A bare Off is a boolean by now, but its text is still what the author meant.
-	if written := o.Written(f.Path()); slices.Contains(f.Allowed, written) && o.Literal(o.Segments(f.Path())...) != "" {
-		f.Fix.Quote = true
-		return "Quote it. YAML reads the bare value as a boolean or a number."
+	spot := o.Top().Find(f.Path())
+	// Some rules name a whole strategy, of which only the type can be wrong.
+	if inner := spot.Child("type"); inner.Exact && inner.Node.IsScalar() {
+		spot, f.At, f.Value = inner, f.Path().Child("type"), inner.Node.Value
 	}
-	value := fmt.Sprint(f.Value)
-	closest := finding.Closest(value, f.Allowed)
-	if closest != "" && strings.EqualFold(closest, value) && o.Text(o.Segments(f.Path())...) == value {
+	// A bare Off is a boolean by now, but its text is still what the author meant.
+	if spot.Node.Is(manifest.Literal) && slices.Contains(f.Details, spot.Written()) {
+		f.Fix.Quote = true
+		return quoteIt
+	}
+	closest := suggest.Closest(f.Value, f.Details)
+	if closest != "" && strings.EqualFold(closest, f.Value) && spot.Node.Text("") == f.Value {
 		f.Fix.Value = closest
 	}
-	return finding.DidYouMean(value, f.Allowed)
+	return suggest.DidYouMean(f.Value, f.Details)
 }
 
-var aboveLimit = finding.LazyRegexp(`^Invalid value: "([^"]+)": must be less than or equal to (\S+) limit of (\S+)$`)
-
 func requestAboveLimit(_ *manifest.Object, f *finding.Finding) string {
-	parts := aboveLimit().FindStringSubmatch(f.Message)
-	if parts == nil {
-		return ""
-	}
-	request, resource, limit := parts[1], parts[2], parts[3]
-	f.At, f.Value = f.Path()+"["+resource+"]", nil
+	request, resource, limit := f.Value, f.Details[0], f.Details[1]
+	*f = f.WithOtherField(f.Path().Parent().Child("limits").Key(resource))
+	f.At, f.Value = f.Path().Key(resource), ""
 	return fmt.Sprintf("Lower the %s request to %s, or raise the limit to %s.", resource, limit, request)
 }
 
 func selectorMismatch(o *manifest.Object, f *finding.Finding) string {
-	selector := []string{"spec", "selector", "matchLabels"}
+	selector, labels := finding.Path("spec.selector.matchLabels"), finding.Path("spec.template.metadata.labels")
 	if o.Kind == "ReplicationController" {
-		selector = selector[:2]
+		selector = selector.Parent()
 	}
-	for _, key := range o.Names(selector...) {
-		want := o.Text(append(slices.Clip(selector), key)...)
-		label := []string{"spec", "template", "metadata", "labels", key}
-		if !o.Has(label...) {
-			return fmt.Sprintf("The selector asks for %s: %s. Add that label to the template.", key, want)
-		} else if got := o.Text(label...); got != want {
-			f.At = "spec.template.metadata.labels[" + key + "]"
-			return fmt.Sprintf("The selector asks for %s: %s, and the template has %s: %s. Make them the same.", key, want, key, got)
+	for key, wanted := range o.Root.At(selector).All() {
+		got := o.Root.At(labels).Child(key)
+		if got != nil && got.Value == wanted.Value {
+			continue
 		}
+		*f = f.WithOtherField(selector.Key(key))
+		if got == nil {
+			return fmt.Sprintf("The selector asks for %s: %s. Add that label to the template.", key, wanted.Value)
+		}
+		f.At = labels.Key(key)
+		return fmt.Sprintf("The selector asks for %s: %s, and the template has %s: %s. Make them the same.", key, wanted.Value, key, got.Value)
 	}
 	return "Give the template labels that the selector matches."
 }
 
 func longStatefulSetName(o *manifest.Object, f *finding.Finding) string {
-	if value, _ := f.Value.(string); o.Kind != "StatefulSet" || !strings.HasPrefix(value, o.Name+"-") || !strings.Contains(f.Message, "no more than 63") {
+	if o.Kind != "StatefulSet" || f.Rule != finding.PodTemplate || !strings.HasPrefix(f.Value, o.Name+"-") {
 		return ""
 	}
-	f.At, f.Value = "metadata.name", nil
+	f.At, f.Value = "metadata.name", ""
 	return "Use a name of at most 52 characters. The controller adds a hash to it for a label."
 }
 
 func millibytes(o *manifest.Object, f *finding.Finding) string {
 	// A request that is not written was copied from the limit.
-	if written := o.Segments(f.Path()); o.IsMap(written...) {
-		f.At = strings.Replace(f.Path(), ".requests[", ".limits[", 1)
+	if path := f.Path(); !o.Root.Has(path) && path.Parent().Last() == "requests" {
+		f.At = path.Parent().Parent().Child("limits").Key(path.Last())
 	}
-	if amount, ok := strings.CutSuffix(o.Text(o.Segments(f.Path())...), "m"); ok {
+	if amount, ok := strings.CutSuffix(o.Root.Text(f.Path()), "m"); ok {
 		return fmt.Sprintf("The suffix m means thousandths of a byte. Did you mean %sMi?", amount)
 	}
 	return "Use a whole number of bytes, such as 300Mi."
 }
 
-var wantedType = finding.LazyRegexp(`must be of type ([\w,]+): "(\w+)"`)
+var literal = lazy.Regexp(`^(true|false|-?\d+(\.\d+)?)$`)
 
 func schemaType(o *manifest.Object, f *finding.Finding) string {
-	parts := wantedType().FindStringSubmatch(f.Message)
+	wanted, got := strings.Split(f.Details[0], ","), f.Details[1]
+	isLiteral := got == "boolean" || got == "integer" || got == "number"
 	switch {
-	case parts == nil:
-	case strings.Contains(parts[1], "string") && slices.Contains([]string{"boolean", "integer", "number"}, parts[2]):
-		f.Fix.Quote = true
-		return "Quote it. YAML reads the bare value as a boolean or a number."
-	case parts[1] == "array":
+	case f.Fix.Quote:
+		return quoteIt
+	case got == "number" && slices.Contains(wanted, "string") && slices.Contains(wanted, "integer"):
+		return `A fraction must be a string here. Quote it, or for cpu write thousandths, as in 500m.`
+	case isLiteral && slices.Contains(wanted, "string"):
+		return "This field takes a string. See what it is for before you quote the value: a port's name, for one, is not its number."
+	case slices.Contains(wanted, "array"):
 		return `Start each item with "- ".`
-	case parts[1] == "object" && parts[2] == "array":
+	case slices.Contains(wanted, "object") && got == "array":
 		return `Remove the "- " before the keys.`
-	case parts[2] == "string" && literal().MatchString(o.Text(o.Segments(f.Path())...)):
+	case got == "string" && literal().MatchString(o.Root.Text(f.Path())):
 		return "Remove the quotes."
 	}
 	return ""
 }
 
-var combinedSchema = finding.LazyRegexp(`^Invalid value: "": "([^"]+)" must (not )?validate `)
-
-// quotedPath places the errors of anyOf, oneOf, allOf and not, which have their path in the message alone.
-func quotedPath(_ *manifest.Object, f *finding.Finding) string {
-	if parts := combinedSchema().FindStringSubmatch(f.Message); parts != nil && f.Path() == "" {
-		f.At = parts[1]
-	}
-	return ""
+func notQuantity(_ *manifest.Object, f *finding.Finding) string {
+	f.Explanation = fmt.Sprintf("Invalid value: %q: must be a quantity, such as 500m or 128Mi", f.Value)
+	return decode.QuantityHint(f.Value)
 }
-
-var (
-	literal   = finding.LazyRegexp(`^(true|false|-?\d+(\.\d+)?)$`)
-	mountPath = finding.LazyRegexp(`^(.*spec)\.\w+\[\d+\]\.volume(Mounts|Devices)\[\d+\]\.name$`)
-)
 
 func missingVolume(o *manifest.Object, f *finding.Finding) string {
-	parts := mountPath().FindStringSubmatch(f.Path())
-	if parts == nil || f.Type != field.ErrorTypeNotFound {
+	mounts := f.Path().Parent().Parent()
+	if list := mounts.Last(); f.Path().Last() != "name" || list != "volumeMounts" && list != "volumeDevices" {
 		return ""
 	}
-	volumes := append(strings.Split(parts[1], "."), "volumes")
+	volumes := mounts.Parent().Parent().Parent().Child("volumes")
 	var names []string
-	for _, index := range o.Names(volumes...) {
-		names = append(names, o.Text(append(slices.Clip(volumes), index, "name")...))
+	for _, volume := range o.Root.At(volumes).All() {
+		names = append(names, volume.Text("name"))
 	}
-	if slices.Contains(names, fmt.Sprint(f.Value)) {
+	if slices.Contains(names, f.Value) {
 		return "The volume has an error of its own. Mend that first."
 	}
-	return strings.TrimSpace(finding.DidYouMean(fmt.Sprint(f.Value), names) + " A mount names an entry of " + parts[1] + ".volumes.")
+	return strings.TrimSpace(fmt.Sprintf("%s A mount names an entry of %s.", suggest.DidYouMean(f.Value, names), volumes))
 }
 
-var nameBreaks = finding.LazyRegexp(`[^a-z0-9]+`)
+var nameBreaks = lazy.Regexp(`[^a-z0-9]+`)
 
 func dnsName(_ *manifest.Object, f *finding.Finding) string {
-	name, ok := f.Value.(string)
-	mended := strings.Trim(nameBreaks().ReplaceAllString(strings.ToLower(name), "-"), "-")
-	if !ok || mended == "" || mended == name || strings.ContainsAny(name, ":/${") || strings.Contains(f.Field, "host") {
+	name := strings.Trim(nameBreaks().ReplaceAllString(strings.ToLower(f.Value), "-"), "-")
+	if name == "" || name == f.Value || strings.ContainsAny(f.Value, ":/${") || strings.Contains(string(f.Field), "host") {
 		return ""
 	}
-	return fmt.Sprintf("A name such as %q would pass.", mended)
+	return fmt.Sprintf("A name such as %q would pass.", name)
+}
+
+func immutable(o *manifest.Object, _ *finding.Finding) string {
+	if o.Kind == "StatefulSet" {
+		return "Undo the change, or delete the StatefulSet with kubectl delete --cascade=orphan and create it again."
+	}
+	return "Undo the change, or delete the object and create it again."
 }

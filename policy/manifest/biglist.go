@@ -14,8 +14,6 @@ const bigList = 128 << 10
 // listType is what a List tells of its items: those of a PodList may leave out their kind.
 type listType struct{ apiVersion, itemKind string }
 
-type span struct{ start, end int }
-
 // listItems yields the items of a large List or JSON array, or else the document itself.
 func (d *Document) listItems(limits Limits) iter.Seq[*Document] {
 	return func(yield func(*Document) bool) {
@@ -29,8 +27,8 @@ func (d *Document) listItems(limits Limits) iter.Seq[*Document] {
 			items = jsonItems
 		}
 		cutter := d.cutter()
-		for item := range items(d.Text[body.start:body.end]) {
-			part := cutter.cut(body.start+item.start, body.start+item.end)
+		for item := range items(d.Text[body.Start:body.End]) {
+			part := cutter.cut(body.Start+item.Start, body.Start+item.End)
 			part.list = list
 			if !yield(part) {
 				return
@@ -40,91 +38,91 @@ func (d *Document) listItems(limits Limits) iter.Seq[*Document] {
 }
 
 // bigListBody finds the items, and parses what is around them to see that this is a List.
-func (d *Document) bigListBody(limits Limits) (*listType, span) {
+func (d *Document) bigListBody(limits Limits) (*listType, Span) {
 	if len(d.Text) < bigList || d.fault != nil {
-		return nil, span{}
+		return nil, Span{}
 	}
-	var body span
+	var body Span
 	switch {
 	case d.json && d.Text[0] == '[':
-		return &listType{}, span{0, len(d.Text)}
+		return &listType{}, Span{Start: 0, End: len(d.Text)}
 	case d.json:
 		body = jsonListBody(d.Text)
 	case len(d.Text) > limits.ObjectBytes || !bytes.Contains(d.Text, []byte(" &")): // items may share anchors
 		body = yamlListBody(d.Text)
 	}
-	if body.start == body.end {
-		return nil, span{}
+	if body.Start == body.End {
+		return nil, Span{}
 	}
-	shell := &Document{Text: slices.Concat(d.Text[:body.start], []byte(" []\n"), d.Text[body.end:]), json: d.json}
-	tree := &Tree{document: shell, limits: limits}
+	shell := &Document{Text: slices.Concat(d.Text[:body.Start], []byte(" []\n"), d.Text[body.End:]), json: d.json}
+	tree := &Tree{Document: shell, Limits: limits}
 	if tree.parse() != nil || len(tree.faults) > 0 {
-		return nil, span{}
+		return nil, Span{}
 	}
-	return listTypeOf(tree.root), body
+	return listTypeOf(tree.Root), body
 }
 
 // listTypeOf returns nil for anything but a List.
-func listTypeOf(n *node) *listType {
-	kind := n.text("kind")
+func listTypeOf(n *Node) *listType {
+	kind := n.Text("kind")
 	itemKind, named := strings.CutSuffix(kind, "List")
-	if !named || kind != "List" && n.get("items") == nil {
+	if !named || kind != "List" && n.Child("items") == nil {
 		return nil
 	}
-	return &listType{n.text("apiVersion"), itemKind}
+	return &listType{n.Text("apiVersion"), itemKind}
 }
 
-func yamlListBody(text []byte) span {
-	var body span
+func yamlListBody(text []byte) Span {
+	var body Span
 	indent := -1
 	for offset, line := range lines(text) {
 		depth := len(line) - len(bytes.TrimLeft(line, " "))
 		switch {
-		case body.start == 0:
+		case body.Start == 0:
 			if rest, ok := bytes.CutPrefix(line, []byte("items:")); ok && isBlank(rest) {
-				body.start = offset + len(line)
+				body.Start = offset + len(line)
 			}
 		case isBlank(line), indent >= 0 && depth > indent:
 		case isItemLine(line, depth) && (indent < 0 || depth == indent):
 			indent = depth
 		case indent >= 0 && depth == 0:
-			return span{body.start, offset}
+			return Span{Start: body.Start, End: offset}
 		default:
-			return span{}
+			return Span{}
 		}
 	}
 	if indent < 0 {
-		return span{}
+		return Span{}
 	}
-	return span{body.start, len(text)}
+	return Span{Start: body.Start, End: len(text)}
 }
 
 func isItemLine(line []byte, indent int) bool {
-	return len(line) > indent+1 && line[indent] == '-' && isSpace(line[indent+1]) && len(bytes.TrimLeft(line[:indent], " ")) == 0
+	return len(line) > indent+1 && line[indent] == '-' && IsSpace(line[indent+1]) && len(bytes.TrimLeft(line[:indent], " ")) == 0
 }
 
 // yamlItems yields each item with its dash, so each is a sequence of one.
-func yamlItems(body []byte) iter.Seq[span] {
-	return func(yield func(span) bool) {
-		dash := skipBlank(body, 0)
-		start := lineStart(body, dash)
+func yamlItems(body []byte) iter.Seq[Span] {
+	return func(yield func(Span) bool) {
+		dash := SkipBlank(body, 0)
+		start := LineStart(body, dash)
 		indent := dash - start
 		for offset, line := range lines(body) {
 			if offset > start && isItemLine(line, indent) {
-				if !yield(span{start, offset}) {
+				if !yield(Span{Start: start, End: offset}) {
 					return
 				}
 				start = offset
 			}
 		}
-		yield(span{start, len(body)})
+		yield(Span{Start: start, End: len(body)})
 	}
 }
 
-func jsonListBody(text []byte) span {
+func jsonListBody(text []byte) Span {
 	decoder := newJSONDecoder(text)
 	if _, err := decoder.ReadToken(); err != nil {
-		return span{}
+		return Span{}
 	}
 	for decoder.PeekKind() == '"' {
 		name, err := decoder.ReadToken()
@@ -134,14 +132,14 @@ func jsonListBody(text []byte) span {
 			break
 		}
 		if end := int(decoder.InputOffset()); isItems && value.Kind() == '[' {
-			return span{end - len(value), end}
+			return Span{Start: end - len(value), End: end}
 		}
 	}
-	return span{}
+	return Span{}
 }
 
-func jsonItems(array []byte) iter.Seq[span] {
-	return func(yield func(span) bool) {
+func jsonItems(array []byte) iter.Seq[Span] {
+	return func(yield func(Span) bool) {
 		decoder := newJSONDecoder(array)
 		_, err := decoder.ReadToken()
 		for err == nil && decoder.PeekKind() != ']' {
@@ -149,9 +147,9 @@ func jsonItems(array []byte) iter.Seq[span] {
 			var value []byte
 			value, err = decoder.ReadValue()
 			end := int(decoder.InputOffset())
-			item := span{end - len(value), end}
+			item := Span{Start: end - len(value), End: end}
 			if err != nil {
-				item = span{before, len(array)} // parsing it reports the error
+				item = Span{Start: before, End: len(array)} // parsing it reports the error
 			}
 			if !yield(item) {
 				return

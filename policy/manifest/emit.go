@@ -1,62 +1,52 @@
 package manifest
 
-import (
-	"strconv"
+import "github.com/go-json-experiment/json/jsontext"
 
-	"github.com/go-json-experiment/json/jsontext"
-)
+// JSON returns the value as compact JSON. A nil node is null.
+func (n *Node) JSON() []byte {
+	if n == nil {
+		return []byte("null")
+	}
+	var e emitter
+	e.emit(n)
+	return e.out
+}
 
 // emitter writes nodes as compact JSON, and measures them on the way.
 type emitter struct {
 	out        []byte
 	values     int
-	longest    *node
+	longest    *Node
 	hugeNumber bool
 }
 
-// emit writes n as it is once the plan, which may be nil, has been carried out.
-func (e *emitter) emit(n *node, p *plan) {
+func (e *emitter) emit(n *Node) {
 	e.values++
-	switch n = n.resolved(); n.kind {
-	case stringNode:
-		e.hugeNumber = e.hugeNumber || IsHugeNumber(n.value)
-		e.out = appendQuoted(e.out, n.value)
-	case mapNode:
+	switch n = n.Resolved(); n.Kind {
+	case String:
+		e.hugeNumber = e.hugeNumber || IsHugeNumber(n.Value)
+		e.out = appendQuoted(e.out, n.Value)
+	case Map:
 		e.out = append(e.out, '{')
-		for key, value := range pairs(n.entries) {
-			if below := p.at(key.name()); !below.removes() {
-				e.entry(key, value, below)
-			}
-		}
-		for key, value := range pairs(p.additions()) {
-			e.entry(key, value, nil)
+		for key, value := range Pairs(n.Entries) {
+			e.out = append(appendQuoted(e.out, key.Name()), ':')
+			e.emit(value)
+			e.out = append(e.out, ',')
 		}
 		e.close('}')
-	case listNode:
-		if e.longest == nil || len(n.children) > len(e.longest.children) {
+	case List:
+		if len(n.Children) > e.longest.Len() {
 			e.longest = n
 		}
 		e.out = append(e.out, '[')
-		for i, item := range n.children {
-			var below *plan
-			if p != nil {
-				below = p.at(strconv.Itoa(i))
-			}
-			if !below.removes() {
-				e.emit(item, below)
-				e.out = append(e.out, ',')
-			}
+		for _, item := range n.Children {
+			e.emit(item)
+			e.out = append(e.out, ',')
 		}
 		e.close(']')
 	default:
-		e.out = append(e.out, n.value...)
+		e.out = append(e.out, n.Value...)
 	}
-}
-
-func (e *emitter) entry(key, value *node, p *plan) {
-	e.out = append(appendQuoted(e.out, key.name()), ':')
-	e.emit(value, p)
-	e.out = append(e.out, ',')
 }
 
 func (e *emitter) close(bracket byte) {

@@ -10,9 +10,9 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 )
 
-func (t *Tree) parseJSON() (*node, *fault) {
+func (t *Tree) parseJSON() (*Node, *fault) {
 	// One copy of the text serves every string that has no escape.
-	reader := jsonReader{t, newJSONDecoder(t.document.Text), string(t.document.Text)}
+	reader := jsonReader{t, newJSONDecoder(t.Document.Text), string(t.Document.Text)}
 	return reader.value(0)
 }
 
@@ -22,70 +22,70 @@ type jsonReader struct {
 	text    string
 }
 
-func (r *jsonReader) value(depth int) (*node, *fault) {
+func (r *jsonReader) value(depth int) (*Node, *fault) {
 	n := r.tree.newNode()
 	switch r.decoder.PeekKind() {
 	case '{':
-		n.kind = mapNode
+		n.Kind = Map
 	case '[':
-		n.kind = listNode
+		n.Kind = List
 	default:
 		return n, r.scalar(n)
 	}
 	if _, err := r.decoder.ReadToken(); err != nil {
 		return nil, r.fault(err)
 	}
-	n.flow, n.start = true, int(r.decoder.InputOffset())-1
-	if depth > r.tree.limits.Depth {
-		return nil, r.tree.tooDeep(n.start)
+	n.Flow, n.Start = true, int(r.decoder.InputOffset())-1
+	if depth > r.tree.Limits.Depth {
+		return nil, r.tree.tooDeep(n.Start)
 	}
 	for kind := r.decoder.PeekKind(); kind != '}' && kind != ']'; kind = r.decoder.PeekKind() {
 		child, problem := r.value(depth + 1)
 		if problem != nil {
 			return nil, problem
 		}
-		if n.children == nil {
-			n.children = make([]*node, 0, 4)
+		if n.Children == nil {
+			n.Children = make([]*Node, 0, 4)
 		}
-		n.children = append(n.children, child)
+		n.Children = append(n.Children, child)
 	}
 	if _, err := r.decoder.ReadToken(); err != nil {
 		return nil, r.fault(err)
 	}
-	n.end = int(r.decoder.InputOffset())
+	n.End = int(r.decoder.InputOffset())
 	return n, r.tree.finish(n)
 }
 
-func (r *jsonReader) scalar(n *node) *fault {
+func (r *jsonReader) scalar(n *Node) *fault {
 	raw, err := r.decoder.ReadValue()
 	if err != nil {
 		return r.fault(err)
 	}
-	n.end = int(r.decoder.InputOffset())
-	n.start = n.end - len(raw)
-	n.kind, n.value = literalNode, r.text[n.start:n.end]
+	n.End = int(r.decoder.InputOffset())
+	n.Start = n.End - len(raw)
+	n.Kind, n.Value = Literal, r.text[n.Start:n.End]
 	switch raw.Kind() {
 	case '"':
-		n.kind, n.value = stringNode, n.value[1:len(raw)-1]
-		if strings.Contains(n.value, `\`) {
+		n.Kind, n.Value = String, n.Value[1:len(raw)-1]
+		if strings.Contains(n.Value, `\`) {
 			unquoted, _ := jsontext.AppendUnquote(nil, raw) // a lone surrogate becomes U+FFFD, as in kubectl
-			n.value = string(unquoted)
+			n.Value = string(unquoted)
 		}
 		return nil
 	case 'n':
-		n.kind = nullNode
+		n.Kind = Null
 	case '0':
 		// kubectl sends numbers as it decoded them, so 1.0 arrives as 1.
-		if _, err := strconv.ParseInt(n.value, 10, 64); err != nil {
-			number, err := strconv.ParseFloat(n.value, 64)
+		if _, err := strconv.ParseInt(n.Value, 10, 64); err != nil {
+			number, err := strconv.ParseFloat(n.Value, 64)
 			if err != nil {
-				return syntaxFault(n.start, "the number is out of range")
+				return syntaxFault(n.Start, "the number is out of range")
 			}
 			canonical, _ := json.Marshal(number)
-			n.value = string(canonical)
+			n.Value = string(canonical)
 		}
 	}
-	n.plain = true
+	n.Plain = true
 	return nil
 }
 

@@ -1,6 +1,9 @@
 package manifest
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // Limits bound the work and memory that one document can cost.
 type Limits struct {
@@ -18,6 +21,9 @@ type Limits struct {
 
 // DefaultLimits are above what clusters store. ObjectBytes is the API server's own request limit.
 var DefaultLimits = Limits{ObjectBytes: 3 << 20, Values: 200_000, ListItems: 10_000, Depth: 200, AliasBytes: 3 << 20}
+
+// NoLimits are for reading again what has been within the limits before.
+var NoLimits = Limits{ObjectBytes: 1 << 29, Values: 1 << 29, ListItems: 1 << 29, Depth: 10_000, AliasBytes: 1 << 29}
 
 // separators is the most that a document may have before it is parsed, which costs memory for
 // each value. It leaves room for a full ConfigMap of comma-separated digits.
@@ -43,3 +49,8 @@ func IsHugeNumber(text string) bool {
 }
 
 func isNumberByte(c byte) bool { return '0' <= c && c <= '9' || c == '.' || c == '-' || c == '+' }
+
+// HoldsHugeNumber reports whether JSON, or a string that holds some, has a value that satisfies IsHugeNumber.
+func HoldsHugeNumber(text string) bool {
+	return slices.ContainsFunc(strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune(`"':,{}[]`, r) }), IsHugeNumber)
+}

@@ -1,219 +1,189 @@
 package manifest
 
 import (
-	"cmp"
-	"fmt"
-	"reflect"
-	"sort"
+	"iter"
+	"slices"
 	"strconv"
-	"strings"
 	"unicode/utf8"
 
-	"github.com/kubevet/kubevet/api"
 	"github.com/kubevet/kubevet/policy/finding"
 )
 
-// target is where a path leads.
-type target struct {
-	key, value, parent *node
-	// exact is set when the whole path was found.
-	exact bool
-	// shared is set when something on the way is also used elsewhere through an anchor.
-	shared bool
+// Spot is a place in a parsed document: where a path leads, or as near as the document has.
+type Spot struct {
+	Tree *Tree
+	// Node is the value, with an alias followed. It is nil for a fault in the text itself.
+	Node *Node
+	// Key and Parent are nil at the top. Key is also nil for a list's item.
+	Key, Parent *Node
+	// Steps are the keys and indexes that lead here from the object, or from the top of the tree.
+	Steps []string
+	// Exact is set when the whole path was found.
+	Exact bool
+	// OnKey marks the key, and not the value.
+	OnKey bool
+	// Shared is set when something on the way is also used elsewhere, through an anchor.
+	Shared bool
+	// Span is set in place of Node for a fault in the text.
+	Span *Span
 }
 
-// Locate gives a finding the place of what the user wrote. A missing field points at its parent.
-func (o *Object) Locate(f finding.Finding) api.Finding {
-	if f.Span != nil {
-		if !o.Unreadable {
-			f.Field = pathTo(o.root, f.Span[0])
-		}
-		return o.place(&f, span{f.Span[0], f.Span[1]})
-	}
-	found := follow(o.root, f.Path())
-	if found.value.isCollection() && !f.OnKey {
-		if narrowed := search(found.value, scalarText(f.Value)); narrowed != nil {
-			return o.place(&f, narrowed.span)
-		}
-	}
-	marked := found.value
-	if found.key != nil && (f.OnKey || marked.isCollection() || marked.start == marked.end) {
-		marked = found.key
-	} else if marked.kind == mapNode && len(marked.children) > 0 {
-		marked = marked.children[0]
-	}
-	placed := o.place(&f, marked.span)
-	if found.exact && !found.shared {
-		placed.Fix = o.fix(f.Fix, found)
-	}
-	return placed
+// Top is the spot of the whole document.
+func (t *Tree) Top() Spot { return Spot{Tree: t, Node: t.Root, Exact: t.Root != nil} }
+
+// Top is the spot of the whole object.
+func (o *Object) Top() Spot {
+	return Spot{Tree: o.Tree, Node: o.Root, Exact: o.Root != nil, Shared: o.Root != nil && o.Root.Shared}
 }
 
-// LineOf returns the line of as much of a path as the object has.
-func (o *Object) LineOf(path ...string) int {
-	at, n := o.root, o.root
-	for _, name := range path {
-		key, value := n.entry(name)
-		if value == nil {
-			break
-		}
-		at, n = cmp.Or(key, value), value
+// Path spells the steps.
+func (s Spot) Path() finding.Path {
+	var path finding.Path
+	for _, step := range s.Steps {
+		path = path.Step(step)
 	}
-	t := o.tree
-	if t.lineStarts == nil {
-		for start := range lines(t.document.Text) {
-			t.lineStarts = append(t.lineStarts, start)
-		}
-	}
-	return t.document.line + sort.SearchInts(t.lineStarts, at.start+1) - 1
+	return path
 }
 
-// Written returns the text of the unquoted scalar at a path, or "" if it is anything else or a secret.
-func (o *Object) Written(path string) string {
-	o.tree.mask()
-	if found := follow(o.root, path); found.exact && found.value.plain && !found.value.secret {
-		return string(o.tree.document.Text[found.value.start:found.value.end])
+// Child goes one step down. If there is no such step, it stays, and is no longer exact.
+func (s Spot) Child(name string) Spot {
+	key, value := s.Node.Entry(name)
+	if value == nil || !s.Exact {
+		s.Exact = false
+		return s
 	}
-	return ""
+	value = value.Resolved()
+	merged := key != nil && (key.Start < s.Node.Start || key.Start >= s.Node.End)
+	return Spot{
+		Tree: s.Tree, Node: value, Key: key, Parent: s.Node, Steps: append(slices.Clip(s.Steps), name),
+		Exact: true, Shared: s.Shared || merged || value.Shared,
+	}
 }
 
-// Segments splits as much of a field path as the object has, into the form that Text and Names take.
-func (o *Object) Segments(path string) []string {
-	var segments []string
-	for n := o.root; path != ""; {
-		key, value, rest := step(n, path)
-		if value == nil {
-			break
-		}
-		name := strings.Trim(path[:len(path)-len(rest)], ".[]")
-		if key != nil {
-			name = key.name()
-		}
-		segments, n, path = append(segments, name), value.resolved(), rest
-	}
-	return segments
-}
-
-// follow walks as much of a Kubernetes field path as the object has.
-func follow(root *node, path string) target {
-	at := target{value: root, shared: root.shared}
-	for path != "" {
-		key, value, rest := step(at.value, path)
-		if value == nil {
-			return at
-		}
-		merged := key != nil && (key.start < at.value.start || key.start >= at.value.end)
-		at = target{key: key, value: value.resolved(), parent: at.value, shared: at.shared || merged || value.resolved().shared}
-		path = rest
-	}
-	at.exact = true
-	return at
-}
-
-// step takes one segment off a path. Keys may hold dots and brackets, so the longest that fits wins.
-func step(n *node, path string) (key, value *node, rest string) {
-	path = strings.TrimPrefix(path, ".")
-	if n.kind == listNode {
-		index, rest, _ := strings.Cut(strings.TrimPrefix(path, "["), "]")
-		_, value = n.entry(index)
-		return nil, value, rest
-	}
-	for candidate, candidateValue := range pairs(n.entries) {
-		name := candidate.name()
-		after, ok := strings.CutPrefix(path, name)
-		if !ok && strings.HasPrefix(path, "[") && strings.HasPrefix(path[1:], name) {
-			after, ok = strings.CutPrefix(path[1+len(name):], "]")
-		}
-		if ok && (after == "" || after[0] == '.' || after[0] == '[') && len(after) < len(path) && (key == nil || len(after) < len(rest)) {
-			key, value, rest = candidate, candidateValue, after
-		}
-	}
-	return key, value, rest
-}
-
-func scalarText(value any) string {
-	if v := reflect.ValueOf(value); v.Kind() == reflect.String {
-		return v.String()
-	} else if v.CanInt() {
-		return strconv.FormatInt(v.Int(), 10)
-	}
-	return ""
-}
-
-// search returns the key or scalar within n that has the given text, the least nested one first.
-func search(n *node, text string) *node {
-	for level := []*node{n}; len(level) > 0 && text != ""; {
-		var next []*node
-		for _, parent := range level {
-			children := parent.children
-			if parent.kind == mapNode {
-				children = parent.entries
+// Children yields the spots of a map's values or a list's items.
+func (s Spot) Children() iter.Seq[Spot] {
+	return func(yield func(Spot) bool) {
+		for name := range s.Node.All() {
+			if !s.Exact || !yield(s.Child(name)) {
+				return
 			}
-			for _, child := range children {
-				if child = child.resolved(); child.isCollection() {
+		}
+	}
+}
+
+// Find follows as much of a path as the document has.
+func (s Spot) Find(path finding.Path) Spot {
+	if path == "" {
+		return s
+	}
+	nearest := s
+	nearest.Exact = false
+	for name, rest := range path.FirstSteps() {
+		child := s.Child(name)
+		if !child.Exact {
+			continue
+		}
+		found := child.Find(rest)
+		if found.Exact {
+			return found
+		}
+		if len(found.Steps) >= len(nearest.Steps) {
+			nearest = found
+		}
+	}
+	return nearest
+}
+
+// Locate finds what the author wrote that a finding is about. A missing field points at its parent.
+func (o *Object) Locate(f *finding.Finding) Spot {
+	if f.Span != nil {
+		spot := o.Top().holder(f.Span.Start)
+		return Spot{Tree: o.Tree, Steps: spot.Steps, Span: f.Span, OnKey: true}
+	}
+	spot := o.Top().Find(f.Path())
+	if spot.Node.IsCollection() && !f.OnKey && f.Value != "" {
+		if narrowed, found := spot.search(f.Value); found {
+			return narrowed
+		}
+	}
+	spot.OnKey = f.OnKey && spot.Exact
+	return spot
+}
+
+// search finds the key or scalar below s that has the text, the least nested one first.
+func (s Spot) search(text string) (Spot, bool) {
+	s.Exact = true
+	for level := []Spot{s}; len(level) > 0; {
+		var next []Spot
+		for _, parent := range level {
+			for child := range parent.Children() {
+				child.OnKey = child.Key != nil && child.Key.Name() == text
+				if child.OnKey || !child.Node.IsCollection() && child.Node.Value == text {
+					return child, true
+				}
+				if child.Node.IsCollection() {
 					next = append(next, child)
-				} else if child.value == text {
-					return child
 				}
 			}
 		}
 		level = next
 	}
-	return nil
+	return s, false
 }
 
-// pathTo returns the path of the key that is written at offset.
-func pathTo(n *node, offset int) string {
-	var path strings.Builder
-	for n != nil {
-		parent := n
-		n = nil
-		for i, child := range parent.children {
-			if offset < child.start || offset >= child.end {
-				continue
-			}
-			if parent.kind == listNode {
-				fmt.Fprintf(&path, "[%d]", i)
-			} else {
-				path.WriteString("." + parent.children[i&^1].name())
-			}
-			n = child
+// holder returns the innermost entry that is written at offset, with only its steps set.
+func (s Spot) holder(offset int) Spot {
+	for n := s.Node; n != nil; {
+		i := slices.IndexFunc(n.Children, func(child *Node) bool { return child.Start <= offset && offset < child.End })
+		if i < 0 {
 			break
 		}
+		name := strconv.Itoa(i)
+		if n.Kind == Map {
+			name = n.Children[i&^1].Name()
+		}
+		s.Steps, n = append(s.Steps, name), n.Children[i]
 	}
-	return strings.TrimPrefix(path.String(), ".")
+	return s
 }
 
-func (o *Object) position(offset int) position {
-	from := o.at
-	if offset < from.offset {
-		from = o.tree.document.start()
+// Marked is the text to underline: a scalar itself, or the key of anything larger. It lies within one line.
+func (s Spot) Marked() Span {
+	var marked Span
+	switch {
+	case s.Span != nil:
+		marked = *s.Span
+	case s.Node == nil:
+	case s.Key != nil && (s.OnKey || s.Node.IsCollection() || s.Node.Start == s.Node.End):
+		marked = s.Key.Span
+	case s.Node.Kind == Map && len(s.Node.Children) > 0:
+		marked = s.Node.Children[0].Span
+	default:
+		marked = s.Node.Span
 	}
-	return from.advance(o.tree.document.Text, offset)
+	text := s.Tree.Document.Text
+	if marked.End == marked.Start && marked.Start < len(text) {
+		_, width := utf8.DecodeRune(text[marked.Start:])
+		marked.End += width
+	}
+	marked.End = LineEnd(text[:marked.End], marked.Start)
+	return marked
 }
 
-// longestMessage keeps a huge value, which Kubernetes quotes whole, from filling the report.
-const longestMessage = 2000
+// Place is the spot's line and columns. Package redact adds an excerpt that is safe to show.
+func (s Spot) Place() finding.Place { return s.Tree.Place(s.Marked()) }
 
-func (o *Object) place(f *finding.Finding, marked span) api.Finding {
-	text := o.tree.document.Text
-	if marked.end == marked.start && marked.start < len(text) {
-		_, width := utf8.DecodeRune(text[marked.start:])
-		marked.end += width
-	}
-	marked.end = lineEnd(text[:marked.end], marked.start)
-	at := o.position(marked.start)
-	return api.Finding{
-		Rule: f.Rule.ID, Type: string(f.Type), Field: shorten(o.tree.withhold(f.Field)), Message: shorten(o.tree.withhold(f.Message)), Hint: shorten(f.Hint),
-		Line: at.line, Column: at.column, EndColumn: at.column + max(1, utf8.RuneCount(text[marked.start:marked.end])),
-		Excerpt: o.tree.excerpt(marked),
-	}
+// Place gives the line and columns of a stretch of one line.
+func (t *Tree) Place(marked Span) finding.Place {
+	at := t.position(marked.Start)
+	width := utf8.RuneCount(t.Document.Text[marked.Start:marked.End])
+	return finding.Place{Source: t.Document.Source, Line: at.line, Column: at.column, EndColumn: at.column + max(1, width)}
 }
 
-// shorten cuts the middle, since a message has the value first and the reason last.
-func shorten(message string) string {
-	if len(message) <= longestMessage {
-		return message
+// Written is the text of an unquoted scalar, or "".
+func (s Spot) Written() string {
+	if !s.Exact || !s.Node.Plain {
+		return ""
 	}
-	return strings.ToValidUTF8(message[:longestMessage/2]+" … "+message[len(message)-longestMessage/2:], "")
+	return string(s.Tree.Document.Text[s.Node.Start:s.Node.End])
 }

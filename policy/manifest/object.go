@@ -1,6 +1,8 @@
 package manifest
 
 import (
+	"bytes"
+	"cmp"
 	"slices"
 	"sort"
 	"strconv"
@@ -11,150 +13,140 @@ import (
 	"github.com/kubevet/kubevet/policy/finding"
 )
 
-// Object is one Kubernetes object, or whatever stood in the place of one.
-type Object struct {
+// Content is what the API server's side needs of an object. It outlives the tree that it was read from.
+type Content struct {
 	APIVersion, Kind string
-	// Namespace and Name are as written. Name falls back on generateName.
-	Namespace, Name string
+	// Namespace, Name and GenerateName are as written.
+	Namespace, Name, GenerateName string
 	// JSON is what kubectl would send. It is nil when the object is unreadable or no map.
 	JSON []byte
-	// Unreadable is set when the text could not be parsed, or is past a limit.
-	Unreadable bool
 	// HugeNumber is set when some string in the object satisfies IsHugeNumber.
 	HugeNumber bool
-
-	tree   *Tree
-	root   *node
-	at     position
-	path   []string
-	faults []*fault
+	// Secret is set when the object's values must stay out of reports.
+	Secret bool
 }
 
-// Line is where the object starts.
-func (o *Object) Line() int { return o.at.line }
-
-// Source is the file's name.
-func (o *Object) Source() string { return o.tree.document.Source }
-
-// Place is the file and line, for messages that name the object.
-func (o *Object) Place() string { return o.Source() + ":" + strconv.Itoa(o.at.line) }
-
-// Text returns the string at a path, or "". A list's items are named by their index.
-func (o *Object) Text(path ...string) string { return o.root.text(path...) }
-
-// Literal returns the number, boolean or null at a path as JSON, or "".
-func (o *Object) Literal(path ...string) string {
-	if n := o.root.get(path...); n != nil && (n.kind == literalNode || n.kind == nullNode) {
-		return n.value
+// Group is the API group, which is "" for the core group.
+func (c *Content) Group() string {
+	if group, _, grouped := strings.Cut(c.APIVersion, "/"); grouped {
+		return group
 	}
 	return ""
 }
 
-// Names lists the keys of the map at a path, or the indexes of the list.
-func (o *Object) Names(path ...string) []string {
-	var names []string
-	if n := o.root.get(path...); n != nil && n.kind == listNode {
-		for i := range n.children {
-			names = append(names, strconv.Itoa(i))
-		}
-	} else if n != nil {
-		for key := range pairs(n.entries) {
-			names = append(names, key.name())
-		}
+// ID names an object within a cluster.
+type ID struct{ Group, Kind, Namespace, Name string }
+
+// ID names the object. A namespaced one that names no namespace is in the given one.
+func (c *Content) ID(namespaced bool, namespace string) ID {
+	id := ID{Group: c.Group(), Kind: c.Kind, Name: c.Name}
+	if namespaced {
+		id.Namespace = cmp.Or(c.Namespace, namespace)
 	}
-	return names
+	return id
 }
 
-// IsMap reports whether the path holds a map.
-func (o *Object) IsMap(path ...string) bool {
-	n := o.root.get(path...)
-	return n != nil && n.kind == mapNode
+// Object is one Kubernetes object, or whatever stood in the place of one.
+type Object struct {
+	Content
+	// Root is nil when the text could not be parsed.
+	Root *Node
+	Tree *Tree
+	// Path leads to the object within its tree. It is empty unless the object is a List's item.
+	Path finding.Path
+	// Unreadable is set when the text could not be parsed, or is past a limit.
+	Unreadable bool
+
+	start  int
+	faults []*fault
 }
 
-// Has reports whether the path is written, even as null.
-func (o *Object) Has(path ...string) bool { return o.root.get(path...) != nil }
+// Line is where the object starts.
+func (o *Object) Line() int { return o.Tree.position(o.start).line }
 
-func (t *Tree) unreadable(at position, problem *fault) *Object {
-	if t.root == nil {
-		at = at.advance(t.document.Text, min(skipBlank(t.document.Text, 0), problem.start))
-	}
-	return &Object{tree: t, at: at, Unreadable: true, faults: []*fault{problem}}
+func (t *Tree) unreadable(start int, problem *fault) *Object {
+	return &Object{Tree: t, start: start, Unreadable: true, faults: []*fault{problem}}
 }
 
 func (t *Tree) findObjects() {
-	root, list := t.root, t.document.list
-	var path []string
+	root, list := t.Root, t.Document.list
+	var path finding.Path
 	switch {
-	case root.kind == nullNode && list == nil:
+	case root.Kind == Null && list == nil:
 		return
-	case list != nil && t.document.json:
-		t.addObject(root, nil, list)
+	case list != nil && t.Document.json:
+		t.addObject(root, "", list)
 		return
 	case list != nil:
-	case root.kind == listNode && slices.ContainsFunc(root.children, looksLikeManifest):
+	case root.Kind == List && slices.ContainsFunc(root.Children, (*Node).looksLikeManifest):
 		list = &listType{}
 	case listTypeOf(root) != nil:
-		list, path = listTypeOf(root), []string{"items"}
-		for key := range pairs(root.entries) {
-			if name := key.name(); root.get("items") == nil && name != "apiVersion" && name != "kind" && name != "metadata" {
-				t.Objects = []*Object{t.unreadable(t.document.start(), syntaxFault(key.start, "a List holds its objects in items, not in %q", name))}
-				return
-			}
-		}
-		if root = root.get("items"); root != nil && root.kind != listNode && root.kind != nullNode {
-			t.Objects = []*Object{t.unreadable(t.document.start(), syntaxFault(root.start, "the items of a List must be a list"))}
+		if problem := misplacedItems(root); problem != nil {
+			t.Objects = []*Object{t.unreadable(0, problem)}
 			return
 		}
+		list, path, root = listTypeOf(root), "items", root.Child("items")
 	default:
-		t.addObject(root, nil, nil)
+		t.addObject(root, "", nil)
 		return
 	}
-	if root != nil {
-		for i, item := range root.children {
-			t.addObject(item, append(slices.Clip(path), strconv.Itoa(i)), list)
-		}
+	for i := range root.Len() {
+		t.addObject(root.Children[i], path.Index(i), list)
 	}
 }
 
-func (t *Tree) addObject(written *node, path []string, list *listType) {
-	at := t.document.start()
-	if len(t.Objects) > 0 {
-		at = t.Objects[len(t.Objects)-1].at
+func misplacedItems(list *Node) *fault {
+	items := list.Child("items")
+	if items != nil && items.Kind != List && items.Kind != Null {
+		return syntaxFault(items.Start, "the items of a List must be a list")
 	}
-	at = at.advance(t.document.Text, max(written.start, at.offset))
-	root := written.resolved()
+	for key := range Pairs(list.Entries) {
+		if name := key.Name(); items == nil && name != "apiVersion" && name != "kind" && name != "metadata" {
+			return syntaxFault(key.Start, "a List holds its objects in items, not in %q", name)
+		}
+	}
+	return nil
+}
+
+func (t *Tree) addObject(written *Node, path finding.Path, list *listType) {
+	root := written.Resolved()
 	if list != nil && listTypeOf(root) != nil {
-		problem := syntaxFault(written.start, "kubectl cannot read a List inside a List").withHint("Move its items to the outer List.")
-		t.Objects = append(t.Objects, t.unreadable(at, problem))
+		problem := syntaxFault(written.Start, "kubectl cannot read a List inside a List").withHint("Move its items to the outer List.")
+		t.Objects = append(t.Objects, t.unreadable(written.Start, problem))
 		return
 	}
-	o := &Object{
-		tree: t, root: root, at: at, path: path,
-		APIVersion: root.text("apiVersion"), Kind: root.text("kind"),
-		Namespace: root.text("metadata", "namespace"), Name: root.text("metadata", "name"),
-	}
-	if o.Name == "" {
-		o.Name = root.text("metadata", "generateName")
-	}
-	if t.document.json {
-		// A report keeps these, and must not keep the copy of the document that they are cut from.
-		o.APIVersion, o.Kind, o.Namespace, o.Name = strings.Clone(o.APIVersion), strings.Clone(o.Kind), strings.Clone(o.Namespace), strings.Clone(o.Name)
-	}
-	o.faults = t.takeFaults(written)
+	o := &Object{Tree: t, Root: root, Path: path, start: written.Start, faults: t.takeFaults(written)}
 	t.Objects = append(t.Objects, o)
-	if root.kind == mapNode {
-		o.emit()
+	if root.Kind != Map {
+		return
 	}
+	text := func(n *Node) string {
+		// A report keeps these, and must not keep the copy of the document that they are cut from.
+		if t.Document.json {
+			return strings.Clone(n.Text(""))
+		}
+		return n.Text("")
+	}
+	metadata := root.Child("metadata")
+	o.APIVersion, o.Kind = text(root.Child("apiVersion")), text(root.Child("kind"))
+	o.Namespace, o.Name, o.GenerateName = text(metadata.Child("namespace")), text(metadata.Child("name")), text(metadata.Child("generateName"))
+	o.emit()
 	if list != nil && list.itemKind != "" {
 		o.Assume(list.apiVersion, list.itemKind)
 	}
+	o.Secret = o.Kind == "Secret" || root.IsSecret()
 }
 
 // takeFaults returns the faults up to the end of n. The last object also takes those of its List.
-func (t *Tree) takeFaults(n *node) []*fault {
+func (t *Tree) takeFaults(n *Node) []*fault {
 	count := len(t.faults)
-	if items := t.root.get("items"); n != t.root && (items == nil || items.kind != listNode || n != items.children[len(items.children)-1]) {
-		count = sort.Search(count, func(i int) bool { return t.faults[i].start >= n.end })
+	if count == 0 {
+		return nil
+	}
+	items := t.Root.Child("items")
+	isLast := n == t.Root || items.Is(List) && n == items.Children[len(items.Children)-1]
+	if !isLast {
+		count = sort.Search(count, func(i int) bool { return t.faults[i].Start >= n.End })
 	}
 	taken := t.faults[:count:count]
 	t.faults = t.faults[count:]
@@ -162,34 +154,34 @@ func (t *Tree) takeFaults(n *node) []*fault {
 }
 
 func (o *Object) emit() {
-	e := emitter{out: make([]byte, 0, o.root.end-o.root.start+16)}
-	e.emit(o.root, nil)
+	e := emitter{out: make([]byte, 0, o.Root.End-o.Root.Start+16)}
+	e.emit(o.Root)
 	var problem *fault
-	switch limits := o.tree.limits; {
+	switch limits := o.Tree.Limits; {
 	case len(e.out) > limits.ObjectBytes:
-		problem = limitFault(o.root.start, "the object has %d bytes as JSON, and the limit is %d (--max-object-bytes)", len(e.out), limits.ObjectBytes)
+		problem = limitFault(o.Root.Start, "max-object-bytes", "the object has %d bytes as JSON, and the limit is %d", len(e.out), limits.ObjectBytes)
 	case e.values > limits.Values:
-		problem = limitFault(o.root.start, "the object has %d values, and the limit is %d (--max-values)", e.values, limits.Values)
-	case e.longest != nil && len(e.longest.children) > limits.ListItems:
-		problem = limitFault(e.longest.start, "the list has %d items, and the limit is %d (--max-list-items)", len(e.longest.children), limits.ListItems)
+		problem = limitFault(o.Root.Start, "max-values", "the object has %d values, and the limit is %d", e.values, limits.Values)
+	case e.longest.Len() > limits.ListItems:
+		problem = limitFault(e.longest.Start, "max-list-items", "the list has %d items, and the limit is %d", e.longest.Len(), limits.ListItems)
 	default:
 		o.JSON, o.HugeNumber = e.out, e.hugeNumber
 		return
 	}
-	if o.SkipReason() == "" {
+	if !o.Skip().IsSet() {
 		o.Unreadable, o.faults = true, []*fault{problem}
 	}
 }
 
 // Assume gives a type to an object that names neither apiVersion nor kind.
 func (o *Object) Assume(apiVersion, kind string) {
-	if o.JSON == nil || o.Kind != "" || o.Has("apiVersion") || o.Has("kind") {
+	if o.JSON == nil || o.Kind != "" || o.Root.Has("apiVersion") || o.Root.Has("kind") {
 		return
 	}
 	o.APIVersion, o.Kind = apiVersion, kind
 	typed := appendQuoted([]byte(`{"apiVersion":`), apiVersion)
 	typed = appendQuoted(append(typed, `,"kind":`...), kind)
-	if len(o.root.entries) > 0 {
+	if o.Root.Len() > 0 {
 		typed = append(typed, ',')
 	}
 	o.JSON = append(typed, o.JSON[1:]...)
@@ -199,65 +191,67 @@ func (o *Object) Assume(apiVersion, kind string) {
 func (o *Object) Faults() []finding.Finding {
 	var found []finding.Finding
 	for _, problem := range o.faults {
-		f := problem.Finding
-		f.Span = &[2]int{problem.start, problem.end}
-		found = append(found, f)
+		found = append(found, problem.finding())
 	}
 	return found
 }
 
-// NoManifest is the reason to skip YAML or JSON of some other use.
-const NoManifest = "not a Kubernetes manifest"
+// IsTyped reports whether the object has both an apiVersion and a kind.
+func (o *Object) IsTyped() bool { return o.APIVersion != "" && o.Kind != "" }
 
-// SkipReason says why the object is not for an API server to judge, or is "".
-func (o *Object) SkipReason() string {
+// Skip says why the object is not for an API server to judge, if it is not.
+func (o *Object) Skip() finding.Skip {
 	switch {
 	case o.Unreadable:
-	case o.Kind == "" || o.APIVersion == "":
-		if len(o.path) == 0 && o.tree.document.list == nil && !looksLikeManifest(o.root) {
-			return NoManifest
+	case !o.IsTyped():
+		isItem := o.Path != "" || o.Tree.Document.list != nil
+		if !isItem && !o.Root.looksLikeManifest() && !o.isCutOff() {
+			return finding.NotManifest.Because("not a Kubernetes manifest")
 		}
-	case o.Has("sops", "mac"):
-		return "encrypted with SOPS; decrypt it first: sops -d FILE | kubevet validate -"
+	case o.Root.Child("sops").Child("mac") != nil:
+		return finding.Encrypted.Because("encrypted with SOPS").WithOption(finding.Decrypt, "")
 	}
-	return ""
+	return finding.Skip{}
+}
+
+// isCutOff reports whether the document has no type, and follows a manifest, as when a stray separator cuts one in two.
+func (o *Object) isCutOff() bool {
+	hasType := o.Root.KeyInAnyCase("apiVersion") != "" || o.Root.KeyInAnyCase("kind") != ""
+	return !hasType && o.Root.IsCollection() && MayHoldObjects(o.Tree.Document.before)
+}
+
+// MayContinueSecret reports whether the document may be the rest of a Secret that a stray separator has cut off.
+func (o *Object) MayContinueSecret() bool {
+	return !o.IsTyped() && o.Root != nil && bytes.Contains(o.Tree.Document.before, []byte("Secret")) && o.isCutOff()
 }
 
 // MissingType reports the lack of apiVersion or kind.
 func (o *Object) MissingType() []finding.Finding {
-	var found []finding.Finding
-	for _, required := range [2][2]string{{"apiVersion", o.APIVersion}, {"kind", o.Kind}} {
-		name, value := required[0], required[1]
-		if value != "" {
-			continue
-		}
-		f := finding.TypeMeta.New(name, "Required value: every object needs %s, as a string", name)
+	if o.isCutOff() && !o.Root.Has("metadata") {
+		f := finding.TypeMeta.New("", "this document has no apiVersion and no kind, so kubectl refuses the file")
 		f.Type = field.ErrorTypeRequired
-		if key := foldedKey(o.root, name); key != "" && key != name {
-			f.At, f.OnKey, f.Hint, f.Fix.Key = key, true, finding.DidYouMean(key, []string{name}), name
+		return []finding.Finding{f.WithHint("If it is the rest of the object above, remove the --- between them.")}
+	}
+	var found []finding.Finding
+	require := func(name, value string) {
+		if value != "" {
+			return
+		}
+		f := finding.TypeMeta.New(finding.Path(name), "Required value: every object needs %s, as a string", name)
+		f.Type = field.ErrorTypeRequired
+		if key := o.Root.KeyInAnyCase(name); key != "" && key != name {
+			f.At, f.OnKey, f.Fix.Key = finding.Path(key), true, name
+			f = f.WithHint("Did you mean %q?", name)
 		}
 		found = append(found, f)
 	}
+	require("apiVersion", o.APIVersion)
+	require("kind", o.Kind)
 	return found
 }
 
-// foldedKey returns the key that is name in any letter case, or "".
-func foldedKey(n *node, name string) string {
-	for key := range pairs(n.resolved().entries) {
-		if strings.EqualFold(key.name(), name) {
-			return key.name()
-		}
-	}
-	return ""
-}
-
-// looksLikeManifest wants two marks of one, since Chart.yaml has apiVersion and values often have kind.
-func looksLikeManifest(n *node) bool {
-	marks := 0
-	for _, name := range []string{"apiVersion", "kind", "metadata", "spec"} {
-		if foldedKey(n, name) != "" {
-			marks++
-		}
-	}
-	return marks >= 2
+// ListIndex is the object's place among its List's items, or 0.
+func (o *Object) ListIndex() int {
+	index, _ := strconv.Atoi(o.Path.Last())
+	return index
 }

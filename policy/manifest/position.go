@@ -3,6 +3,7 @@ package manifest
 import (
 	"bytes"
 	"iter"
+	"sort"
 	"unicode/utf8"
 )
 
@@ -18,23 +19,45 @@ func (p position) advance(text []byte, offset int) position {
 	}
 	if breaks > 0 {
 		p.line, p.column = p.line+breaks, 1
-		passed = passed[lineStart(passed, len(passed)):]
+		passed = passed[LineStart(passed, len(passed)):]
 	}
 	return position{offset, p.line, p.column + utf8.RuneCount(passed)}
 }
 
-func isBreak(c byte) bool { return c == '\n' || c == '\r' }
-func isSpace(c byte) bool { return c == ' ' || c == '\t' || isBreak(c) }
+// position places an offset. A long document gets an index of its lines, so that many findings stay cheap.
+func (t *Tree) position(offset int) position {
+	const shortEnough = 4 << 10
+	text, from := t.Document.Text, t.Document.start()
+	if offset > shortEnough {
+		t.indexLines.Do(func() {
+			for start := range lines(text) {
+				t.lineStarts = append(t.lineStarts, start)
+			}
+		})
+		if above := sort.SearchInts(t.lineStarts, offset+1) - 1; above > 0 {
+			from = position{t.lineStarts[above], from.line + above, 1}
+		}
+	}
+	return from.advance(text, offset)
+}
 
-func lineStart(text []byte, offset int) int {
-	for offset > 0 && !isBreak(text[offset-1]) {
+// IsBreak reports whether c ends a line.
+func IsBreak(c byte) bool { return c == '\n' || c == '\r' }
+
+// IsSpace reports whether c is white space to YAML.
+func IsSpace(c byte) bool { return c == ' ' || c == '\t' || IsBreak(c) }
+
+// LineStart returns the start of the line that holds offset.
+func LineStart(text []byte, offset int) int {
+	for offset > 0 && !IsBreak(text[offset-1]) {
 		offset--
 	}
 	return offset
 }
 
-// lineEnd looks a little way ahead at a time, since a file may have only one of the two breaks.
-func lineEnd(text []byte, offset int) int {
+// LineEnd returns the offset of the break that ends the line.
+// It looks a little way ahead at a time, since a file may have only one of the two breaks.
+func LineEnd(text []byte, offset int) int {
 	const stride = 128
 	for ; offset < len(text); offset += stride {
 		ahead := text[offset:min(offset+stride, len(text))]
@@ -51,9 +74,9 @@ func lineEnd(text []byte, offset int) int {
 	return len(text)
 }
 
-// nextLine returns the start of the line after the one that holds offset.
-func nextLine(text []byte, offset int) int {
-	end := lineEnd(text, offset)
+// NextLine returns the start of the line after the one that holds offset.
+func NextLine(text []byte, offset int) int {
+	end := LineEnd(text, offset)
 	if bytes.HasPrefix(text[end:], []byte("\r\n")) {
 		return end + 2
 	}
@@ -64,7 +87,7 @@ func nextLine(text []byte, offset int) int {
 func lines(text []byte) iter.Seq2[int, []byte] {
 	return func(yield func(int, []byte) bool) {
 		for start := 0; start < len(text); {
-			next := nextLine(text, start)
+			next := NextLine(text, start)
 			if !yield(start, text[start:next]) {
 				return
 			}
@@ -73,14 +96,14 @@ func lines(text []byte) iter.Seq2[int, []byte] {
 	}
 }
 
-// skipBlank returns the first offset from here that is neither white space nor in a comment.
-func skipBlank(text []byte, offset int) int {
+// SkipBlank returns the first offset from here that is neither white space nor in a comment.
+func SkipBlank(text []byte, offset int) int {
 	for offset < len(text) {
 		switch {
-		case isSpace(text[offset]):
+		case IsSpace(text[offset]):
 			offset++
 		case text[offset] == '#':
-			offset = lineEnd(text, offset)
+			offset = LineEnd(text, offset)
 		default:
 			return offset
 		}
@@ -88,4 +111,4 @@ func skipBlank(text []byte, offset int) int {
 	return offset
 }
 
-func isBlank(text []byte) bool { return skipBlank(text, 0) == len(text) }
+func isBlank(text []byte) bool { return SkipBlank(text, 0) == len(text) }

@@ -57,14 +57,14 @@ func FuzzReadsAsKubectl(f *testing.F) {
 		}
 		tree := &Tree{document: documents[0], limits: DefaultLimits}
 		converted, err := kubectlyaml.YAMLToJSON([]byte(text))
-		if tree.parse() != nil || tree.root.kind != mapNode || finding.HasErrors((&Object{faults: tree.faults}).Faults()) {
+		if tree.parse() != nil || tree.Root.Kind != Map || finding.HasErrors((&Object{faults: tree.faults}).Faults()) {
 			return
 		}
 		if err != nil {
 			t.Fatalf("read a document that kubectl refuses: %v", err)
 		}
 		var e emitter
-		if e.emit(tree.root, nil); !reflect.DeepEqual(generic(t, e.out), generic(t, converted)) {
+		if e.emit(tree.Root, nil); !reflect.DeepEqual(generic(t, e.out), generic(t, converted)) {
 			t.Errorf("got %s, and kubectl gets %s", e.out, converted)
 		}
 	})

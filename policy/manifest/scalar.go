@@ -11,32 +11,32 @@ import (
 
 // resolveScalar gives a scalar the value that kubectl would. kubectl reads YAML 1.1, where our
 // parser reads 1.2, so all but the plainest cases are put to kubectl's own library.
-func resolveScalar(n *node, source *yaml.Node) *fault {
-	n.kind, n.value = stringNode, source.Value
-	n.plain = source.Style == 0 && source.Anchor == ""
+func resolveScalar(n *Node, source *yaml.Node) *fault {
+	n.Kind, n.Value = String, source.Value
+	n.Plain = source.Style == 0 && source.Anchor == ""
 	switch {
 	case source.Style&yaml.TaggedStyle != 0:
 		if !strings.HasPrefix(source.Tag, "!!") {
 			return nil
 		}
 		return askKubectl(n, source.Tag+" "+strconv.Quote(source.Value))
-	case source.Style != 0, n.end-n.start != len(source.Value) && source.Anchor == "":
+	case source.Style != 0, n.End-n.Start != len(source.Value) && source.Anchor == "":
 		// Quoted, or on several lines.
-		n.plain = false
+		n.Plain = false
 		return nil
 	}
-	switch n.value {
+	switch n.Value {
 	case "", "~", "null", "Null", "NULL":
-		n.kind, n.value = nullNode, "null"
+		n.Kind, n.Value = Null, "null"
 	case "true", "True", "TRUE", "y", "Y", "yes", "Yes", "YES", "on", "On", "ON":
-		n.kind, n.value = literalNode, "true"
+		n.Kind, n.Value = Literal, "true"
 	case "false", "False", "FALSE", "n", "N", "no", "No", "NO", "off", "Off", "OFF":
-		n.kind, n.value = literalNode, "false"
+		n.Kind, n.Value = Literal, "false"
 	default:
-		if isSmallDecimal(n.value) {
-			n.kind = literalNode
-		} else if mayBeNumber(n.value) {
-			return askKubectl(n, n.value)
+		if isSmallDecimal(n.Value) {
+			n.Kind = Literal
+		} else if mayBeNumber(n.Value) {
+			return askKubectl(n, n.Value)
 		}
 	}
 	return nil
@@ -63,18 +63,18 @@ func mayBeNumber(text string) bool {
 	return strings.Trim(text, "0123456789abcdefABCDEFxXoO_.+-") == ""
 }
 
-func askKubectl(n *node, scalar string) *fault {
+func askKubectl(n *Node, scalar string) *fault {
 	converted, err := kubectlyaml.YAMLToJSON([]byte(scalar))
 	if err != nil || len(converted) == 0 || converted[0] == '[' || converted[0] == '{' {
-		return syntaxFault(n.start, "the value does not fit its tag, or JSON has no such value").withHint("Quote it, if it is text.")
+		return syntaxFault(n.Start, "the value does not fit its tag, or JSON has no such value").withHint("Quote it, if it is text.")
 	}
 	switch converted[0] {
 	case '"':
-		_ = json.Unmarshal(converted, &n.value)
+		_ = json.Unmarshal(converted, &n.Value)
 	case 'n':
-		n.kind, n.value = nullNode, "null"
+		n.Kind, n.Value = Null, "null"
 	default:
-		n.kind, n.value = literalNode, string(converted)
+		n.Kind, n.Value = Literal, string(converted)
 	}
 	return nil
 }

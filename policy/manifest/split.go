@@ -7,8 +7,6 @@ import (
 	"iter"
 
 	"github.com/go-json-experiment/json/jsontext"
-
-	"github.com/kubevet/kubevet/policy/finding"
 )
 
 // Document is a stretch of a file that can be parsed alone.
@@ -23,6 +21,8 @@ type Document struct {
 
 	line, column int
 	json         bool
+	// before is the text of the document above, in the same file.
+	before []byte
 	// list is set on an item that was cut out of a large List.
 	list *listType
 	// fault is set when splitting already showed that the document cannot be read.
@@ -60,7 +60,7 @@ func notText(text []byte) *fault {
 			withHint("Unpack archives first. Save text as UTF-8, or as UTF-16 with a byte order mark.")
 	}
 	line := bytes.TrimSpace(text)
-	if len(line) > 0 && lineEnd(line, 0) == len(line) && line[0] != '{' && line[0] != '[' &&
+	if len(line) > 0 && LineEnd(line, 0) == len(line) && line[0] != '{' && line[0] != '[' &&
 		bytes.Contains(line, []byte("apiVersion:")) && bytes.Contains(line, []byte("kind:")) {
 		return syntaxFault(0, "the YAML is all on one line; with curl, use --data-binary @file, because -d strips line breaks").
 			withHint(`In a shell, quote the variable that holds it: echo "$manifest".`)
@@ -89,6 +89,7 @@ func (c *cutter) cut(start, end int) *Document {
 func (d *Document) yamlDocuments() iter.Seq[*Document] {
 	return func(yield func(*Document) bool) {
 		cutter, start, badSeparator, afterEnd := d.cutter(), 0, -1, false
+		var before []byte
 		flush := func(end int) bool {
 			// Files joined with cat keep their marks.
 			if bytes.HasPrefix(d.Text[start:end], []byte(byteOrderMark)) {
@@ -98,13 +99,14 @@ func (d *Document) yamlDocuments() iter.Seq[*Document] {
 				return true
 			}
 			part := cutter.cut(start, end)
-			part.column, part.Template = 1, helmTemplate(part.Text)
+			part.Template, part.before = helmTemplate(part.Text), before
+			before = part.Text
 			if badSeparator >= start {
 				part.fault = syntaxFault(max(badSeparator-start, 0), "invalid YAML document separator: only a comment may follow ---").
 					withHint("Put --- alone on its line. Indent it if it belongs to a block of text.")
 			}
 			if afterEnd {
-				part.fault = syntaxFault(skipBlank(part.Text, 0), "kubectl drops what follows ... up to the next ---").withHint("Put a line with --- above this.")
+				part.fault = syntaxFault(SkipBlank(part.Text, 0), "kubectl drops what follows ... up to the next ---").withHint("Put a line with --- above this.")
 			}
 			return yield(part)
 		}
@@ -116,7 +118,7 @@ func (d *Document) yamlDocuments() iter.Seq[*Document] {
 				if !flush(offset) {
 					return
 				}
-				start, afterEnd = nextLine(d.Text, offset), !opens
+				start, afterEnd = NextLine(d.Text, offset), !opens
 			case opens && badSeparator < start:
 				badSeparator = offset
 			}
@@ -126,7 +128,7 @@ func (d *Document) yamlDocuments() iter.Seq[*Document] {
 }
 
 func helmTemplate(text []byte) string {
-	comments := text[:skipBlank(text, 0)]
+	comments := text[:SkipBlank(text, 0)]
 	for _, line := range lines(comments) {
 		if name, ok := bytes.CutPrefix(line, []byte("# Source: ")); ok {
 			return string(bytes.TrimSpace(name))
@@ -178,8 +180,21 @@ func (d *Document) jsonDocuments() iter.Seq[*Document] {
 	}
 }
 
-// Line is where the document starts.
-func (d *Document) Line() int { return d.line }
+// Line is where the document's content starts, below any comments.
+func (d *Document) Line() int { return d.start().advance(d.Text, SkipBlank(d.Text, 0)).line }
+
+// IsJSON reports whether the document is read as JSON.
+func (d *Document) IsJSON() bool { return d.json }
+
+// IsListItem reports whether the document was cut out of a large List.
+func (d *Document) IsListItem() bool { return d.list != nil }
+
+// WithText returns the document as it would be with other text in the same place.
+func (d *Document) WithText(text []byte) *Document {
+	changed := *d
+	changed.Text = text
+	return &changed
+}
 
 // MayHold reports whether the document could hold any of the words, without parsing it.
 func (d *Document) MayHold(words ...string) bool {
@@ -203,21 +218,7 @@ func (d *Document) Separators() int {
 	return count + bytes.Count(d.Text, []byte("\r")) - bytes.Count(d.Text, []byte("\r\n"))
 }
 
-// fault is a finding whose place is known by offset, not by path.
-type fault struct {
-	finding.Finding
-	start, end int
-}
-
-func (f *fault) withHint(hint string) *fault {
-	f.Hint = hint
-	return f
-}
-
-func syntaxFault(at int, format string, args ...any) *fault {
-	return &fault{finding.Syntax.New("", format, args...), at, at}
-}
-
-func limitFault(at int, format string, args ...any) *fault {
-	return &fault{finding.Limit.New("", format, args...), at, at}
+// StandsAlone reports whether the document's text is all that its reading depends on.
+func (d *Document) StandsAlone() bool {
+	return d.list == nil && d.fault == nil && (d.before == nil || bytes.Contains(d.Text, []byte("apiVersion")))
 }

@@ -9,11 +9,11 @@ import (
 )
 
 // parseYAML uses the parser that has kubectl's scanner. Its successor reads flow collections differently.
-func (t *Tree) parseYAML() (*node, *fault) {
-	reader := yamlReader{tree: t, text: t.document.Text, at: position{0, 1, 1}}
+func (t *Tree) parseYAML() (*Node, *fault) {
+	reader := yamlReader{tree: t, text: t.Document.Text, at: position{0, 1, 1}}
 	var document yaml.Node
 	if err := yaml.Unmarshal(reader.text, &document); err != nil {
-		return nil, reader.fault(err)
+		return nil, reader.syntaxError(err)
 	}
 	root := &document
 	if root.Kind == yaml.DocumentNode {
@@ -21,7 +21,7 @@ func (t *Tree) parseYAML() (*node, *fault) {
 	}
 	n, problem := reader.value(root, 0)
 	if problem != nil {
-		return nil, reader.explain(problem)
+		return nil, reader.explain(problem, otherCause)
 	}
 	return n, nil
 }
@@ -32,7 +32,7 @@ type yamlReader struct {
 	text []byte
 	// at follows the library's count of lines, which also breaks at NEL, LS and PS.
 	at      position
-	anchors map[*yaml.Node]*node
+	anchors map[*yaml.Node]*Node
 }
 
 // seek returns the offset of one of the library's marks. It only moves forward.
@@ -54,19 +54,19 @@ func (r *yamlReader) seek(line, column int) int {
 	return at.offset
 }
 
-func (r *yamlReader) value(source *yaml.Node, depth int) (*node, *fault) {
+func (r *yamlReader) value(source *yaml.Node, depth int) (*Node, *fault) {
 	n := r.tree.newNode()
-	n.start = r.seek(source.Line, source.Column)
+	n.Start = r.seek(source.Line, source.Column)
 	n.size = int32(len(source.Value)) + 2
 	var problem *fault
 	switch {
-	case depth > r.tree.limits.Depth:
-		problem = r.tree.tooDeep(n.start)
+	case depth > r.tree.Limits.Depth:
+		problem = r.tree.tooDeep(n.Start)
 	case source.Kind == yaml.AliasNode:
 		problem = r.alias(n, source)
 	case source.Kind == yaml.ScalarNode:
-		n.end = r.scalarEnd(n.start, source)
-		if source.Style == 0 && r.hasBareTag(n.span, source.Anchor) {
+		n.End = r.scalarEnd(n.Start, source)
+		if source.Style == 0 && r.hasBareTag(n.Span, source.Anchor) {
 			source.Style = yaml.DoubleQuotedStyle
 		}
 		problem = resolveScalar(n, source)
@@ -75,71 +75,71 @@ func (r *yamlReader) value(source *yaml.Node, depth int) (*node, *fault) {
 	}
 	if source.Anchor != "" {
 		if r.anchors == nil {
-			r.anchors = map[*yaml.Node]*node{}
+			r.anchors = map[*yaml.Node]*Node{}
 		}
 		r.anchors[source] = n
 	}
 	return n, problem
 }
 
-func (r *yamlReader) alias(n *node, source *yaml.Node) *fault {
+func (r *yamlReader) alias(n *Node, source *yaml.Node) *fault {
 	target := r.anchors[source.Alias]
 	if target == nil {
-		return syntaxFault(n.start, "the alias names a value that holds it")
+		return syntaxFault(n.Start, "the alias names a value that holds it")
 	}
-	target.shared = true
-	n.kind, n.target, n.end = aliasNode, target, min(n.start+1+len(source.Value), len(r.text))
+	target.Shared = true
+	n.Kind, n.Target, n.End = Alias, target, min(n.Start+1+len(source.Value), len(r.text))
 	n.height, n.size = target.height, target.size
-	if r.tree.aliased += int(target.size); r.tree.aliased > r.tree.limits.AliasBytes {
-		return limitFault(n.start, "aliases add more than %d bytes to the document (--max-alias-bytes)", r.tree.limits.AliasBytes)
+	if r.tree.aliased += int(target.size); r.tree.aliased > r.tree.Limits.AliasBytes {
+		return limitFault(n.Start, "max-alias-bytes", "aliases add more than %d bytes to the document", r.tree.Limits.AliasBytes)
 	}
 	return nil
 }
 
-func (r *yamlReader) collection(n *node, source *yaml.Node, depth int) *fault {
-	n.kind, n.flow = listNode, source.Style&yaml.FlowStyle != 0
+func (r *yamlReader) collection(n *Node, source *yaml.Node, depth int) *fault {
+	n.Kind, n.Flow = List, source.Style&yaml.FlowStyle != 0
 	if source.Kind == yaml.MappingNode {
-		n.kind = mapNode
+		n.Kind = Map
 	}
-	body := r.skipProperties(n.start, source)
-	n.end = body
-	n.children = make([]*node, len(source.Content))
+	body := r.skipProperties(n.Start, source)
+	n.End = body
+	n.Children = make([]*Node, len(source.Content))
 	for i, child := range source.Content {
 		var problem *fault
-		if n.children[i], problem = r.value(child, depth+1); problem != nil {
+		if n.Children[i], problem = r.value(child, depth+1); problem != nil {
 			return problem
 		}
-		n.end = max(n.end, n.children[i].end)
+		n.End = max(n.End, n.Children[i].End)
 	}
 	// A pair in a flow list, as in [a: b], is a map with no brackets of its own.
-	if n.flow && body < len(r.text) && (r.text[body] == '{' || r.text[body] == '[') {
-		for n.end = skipBlank(r.text, n.end); n.end < len(r.text) && r.text[n.end] != '}' && r.text[n.end] != ']'; {
-			n.end = skipBlank(r.text, n.end+1)
+	if n.Flow && body < len(r.text) && (r.text[body] == '{' || r.text[body] == '[') {
+		for n.End = SkipBlank(r.text, n.End); n.End < len(r.text) && r.text[n.End] != '}' && r.text[n.End] != ']'; {
+			n.End = SkipBlank(r.text, n.End+1)
 		}
-		n.end = min(n.end+1, len(r.text))
+		n.End = min(n.End+1, len(r.text))
 	}
 	return r.tree.finish(n)
 }
 
 // hasBareTag reports the tag "!", which makes a scalar a string, and which the library does not pass on.
-func (r *yamlReader) hasBareTag(scalar span, anchor string) bool {
-	at := scalar.start
+func (r *yamlReader) hasBareTag(scalar Span, anchor string) bool {
+	at := scalar.Start
 	if anchor != "" && at < len(r.text) && r.text[at] == '&' {
-		at = skipBlank(r.text, at+1+len(anchor))
+		at = SkipBlank(r.text, at+1+len(anchor))
 	}
-	return at < len(r.text) && r.text[at] == '!' && (at < scalar.end || anchor != "" && lineEnd(r.text, scalar.start) > at)
+	return at < len(r.text) && r.text[at] == '!' && (at < scalar.End || anchor != "" && LineEnd(r.text, scalar.Start) > at)
 }
 
 // skipProperties returns the offset after a node's anchor and tag.
 func (r *yamlReader) skipProperties(offset int, source *yaml.Node) int {
 	for offset < len(r.text) && (r.text[offset] == '!' || r.text[offset] == '&' && source.Anchor != "") {
-		for offset < len(r.text) && !isSpace(r.text[offset]) && !strings.ContainsRune(",]}", rune(r.text[offset])) {
+		for offset < len(r.text) && !IsSpace(r.text[offset]) && !strings.ContainsRune(",]}", rune(r.text[offset])) {
 			offset++
 		}
 		if source.Kind == yaml.ScalarNode && source.Value == "" && source.Style&^yaml.TaggedStyle == 0 {
 			break
 		}
-		offset = skipBlank(r.text, offset)
+		offset = SkipBlank(r.text, offset)
 	}
 	return offset
 }
@@ -150,14 +150,14 @@ func (r *yamlReader) scalarEnd(start int, source *yaml.Node) int {
 	case source.Style&(yaml.DoubleQuotedStyle|yaml.SingleQuotedStyle) != 0 && offset < len(text):
 		return closingQuote(text, offset)
 	case source.Style&(yaml.LiteralStyle|yaml.FoldedStyle) != 0:
-		offset = lineEnd(text, offset)
+		offset = LineEnd(text, offset)
 	case len(source.Value) <= len(text)-offset && string(text[offset:offset+len(source.Value)]) == source.Value:
 		return offset + len(source.Value)
 	}
 	// These styles have no escapes: value and text differ only in white space.
 	for i := range len(source.Value) {
-		if !isSpace(source.Value[i]) {
-			for offset < len(text) && isSpace(text[offset]) {
+		if !IsSpace(source.Value[i]) {
+			for offset < len(text) && IsSpace(text[offset]) {
 				offset++
 			}
 			offset = min(offset+1, len(text))

@@ -3,17 +3,18 @@ package qos
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 	"math"
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
-	"k8s.io/apimachinery/pkg/api/resource"
 	resourcehelper "k8s.io/component-helpers/resource"
 	"k8s.io/utils/ptr"
 
-	"github.com/kubevet/kubevet/api"
 	"github.com/kubevet/kubevet/policy/apiserver"
+	"github.com/kubevet/kubevet/policy/finding"
+	"github.com/kubevet/kubevet/policy/podspec"
 )
 
 // counted are the resources that decide the class.
@@ -21,40 +22,83 @@ var counted = []corev1.ResourceName{corev1.ResourceCPU, corev1.ResourceMemory}
 
 // Explanation is a pod's class, and why.
 type Explanation struct {
-	Class   api.QoSClass
+	Class   corev1.PodQOSClass
 	Reasons []string
-	api.QoS
+	// PodLevel is set when spec.resources decided the class, and not the containers.
+	PodLevel   bool
+	Containers []Container
+	// Effective is what the scheduler counts for the whole pod, with its overhead.
+	Effective corev1.ResourceRequirements
+	// ToGuaranteed is the smallest change that makes the pod Guaranteed.
+	ToGuaranteed []Change
+	// StoredClass is set when status.qosClass names another class.
+	StoredClass corev1.PodQOSClass
+	// Pod is the one that was explained, and Count how many of it would run.
+	Pod   *corev1.Pod
+	Count int
 }
 
-// Explain takes a pod that has been through a create, and the path of its template if it has one.
+// GobEncode lets an explanation leave a worker. Only JSON knows how to write quantities.
+func (e *Explanation) GobEncode() ([]byte, error) { return json.Marshal(e) }
+
+// GobDecode undoes GobEncode.
+func (e *Explanation) GobDecode(data []byte) error { return json.Unmarshal(data, e) }
+
+// Container is one container's part in the class.
+type Container struct {
+	Name string
+	// Role is "container", "init" or "sidecar".
+	Role      string
+	Resources corev1.ResourceRequirements
+	Reasons   []string
+	// OOMScore is nil when it depends on a node's memory that is not known.
+	OOMScore *int
+}
+
+// Change is one field to set. Value is "" when the author has to choose one.
+type Change struct {
+	Field              finding.Path
+	Value, Description string
+}
+
+// Explain takes a pod that has been through admission, and the path of its template if it has one.
 // Without nodeMemory, a Burstable container gets no OOM score.
-func Explain(ctx context.Context, pod *corev1.Pod, templatePath string, nodeMemory int64) Explanation {
-	class := apiserver.QoSClass(pod)
-	e := Explanation{Class: api.QoSClass(class)}
-	e.PodLevel = decidesAtPodLevel(pod, class)
-	e.Containers, e.ToGuaranteed = []api.ContainerQoS{}, []api.QoSChange{}
-	spec := strings.TrimPrefix(templatePath+".spec", ".")
+func Explain(ctx context.Context, pod *corev1.Pod, template finding.Path, nodeMemory int64) *Explanation {
+	e := &Explanation{Class: apiserver.QoSClass(pod), Effective: effective(pod), Pod: pod}
+	e.PodLevel = decidesAtPodLevel(pod, e.Class)
 	var shortfalls []string
-	for _, c := range containers(pod) {
-		entry := api.ContainerQoS{Name: c.Name, Role: c.role, Resources: amounts(c.Resources.Requests, c.Resources.Limits), Reasons: []string{}}
+	for c := range podspec.Containers(&pod.Spec) {
+		entry := Container{Name: c.Name, Role: role(c), Resources: c.Resources}
+		owner := fmt.Sprintf("container %q", c.Name)
+		if c.List == podspec.InitContainers {
+			owner = entry.Role + " " + owner
+		}
 		if !e.PodLevel {
-			owner := fmt.Sprintf("%s %q", map[bool]string{true: "container", false: string(c.role) + " container"}[c.role == api.ContainerRoleContainer], c.Name)
-			entry.Reasons = e.compare(c.Resources, owner, fmt.Sprintf("%s.%s[%d].resources", spec, c.list, c.index), nil)
-			if len(entry.Reasons) > 0 {
-				shortfalls = append(shortfalls, owner+": "+strings.Join(entry.Reasons, "; "))
-			}
+			entry.Reasons = e.compare(c.Resources, owner, c.Path(template).Child("resources"), nil)
+		}
+		if len(entry.Reasons) > 0 {
+			shortfalls = append(shortfalls, owner+": "+strings.Join(entry.Reasons, "; "))
 		}
 		if ctx.Err() == nil {
-			entry.OOMScoreAdj = oomScore(pod, c.Container, class, nodeMemory)
+			entry.OOMScore = oomScore(pod, c.Container, e.Class, nodeMemory)
 		}
 		e.Containers = append(e.Containers, entry)
 	}
 	if e.PodLevel {
-		shortfalls = e.compare(*pod.Spec.Resources, "the pod", spec+".resources", highestLimits(pod))
+		shortfalls = e.compare(*pod.Spec.Resources, "the pod", template.Join("spec.resources"), highestLimits(pod))
 	}
-	e.Reasons = reasons(class, e.PodLevel, shortfalls)
-	e.Effective = effective(pod)
+	e.Reasons = reasons(e.Class, e.PodLevel, shortfalls)
 	return e
+}
+
+func role(c podspec.Container) string {
+	switch {
+	case c.IsSidecar():
+		return "sidecar"
+	case c.List == podspec.InitContainers:
+		return "init"
+	}
+	return "container"
 }
 
 // decidesAtPodLevel asks Kubernetes about an empty spec.resources, which counts only before 1.37.
@@ -81,13 +125,13 @@ func reasons(class corev1.PodQOSClass, podLevel bool, shortfalls []string) []str
 	return shortfalls
 }
 
-// compare says how requests and limits fall short of Guaranteed, and notes the changes that mend that.
+// compare says how requests and limits fall short of Guaranteed, and notes the changes that would close the gap.
 // A new limit is at least its floor.
-func (e *Explanation) compare(resources corev1.ResourceRequirements, owner, path string, floors corev1.ResourceList) []string {
-	shortfalls := []string{}
+func (e *Explanation) compare(resources corev1.ResourceRequirements, owner string, path finding.Path, floors corev1.ResourceList) []string {
+	var shortfalls []string
 	for _, name := range counted {
 		set := func(side, value string) {
-			change := api.QoSChange{Field: fmt.Sprintf("%s.%ss[%s]", path, side, name), Value: value}
+			change := Change{Field: path.Child(side + "s").Key(string(name)), Value: value}
 			change.Description = fmt.Sprintf("Set the %s %s of %s to %s", name, side, owner, value)
 			if value == "" {
 				change.Description = fmt.Sprintf("Choose a %s %s for %s", name, side, owner)
@@ -110,7 +154,8 @@ func (e *Explanation) compare(resources corev1.ResourceRequirements, owner, path
 		default:
 			shortfalls = append(shortfalls, fmt.Sprintf("no %s request or limit", name))
 			// A request that is left out follows the limit. One that is 0 does not.
-			if set("limit", ""); written {
+			set("limit", "")
+			if written {
 				set("request", "")
 			}
 		}
@@ -118,33 +163,10 @@ func (e *Explanation) compare(resources corev1.ResourceRequirements, owner, path
 	return shortfalls
 }
 
-type container struct {
-	*corev1.Container
-	role  api.ContainerRole
-	list  string
-	index int
-}
-
-// containers leaves out ephemeral ones, which never count.
-func containers(pod *corev1.Pod) []container {
-	var all []container
-	for i := range pod.Spec.InitContainers {
-		c := container{&pod.Spec.InitContainers[i], api.ContainerRoleInit, "initContainers", i}
-		if ptr.Deref(c.RestartPolicy, "") == corev1.ContainerRestartPolicyAlways {
-			c.role = api.ContainerRoleSidecar
-		}
-		all = append(all, c)
-	}
-	for i := range pod.Spec.Containers {
-		all = append(all, container{&pod.Spec.Containers[i], api.ContainerRoleContainer, "containers", i})
-	}
-	return all
-}
-
 // highestLimits are the floors of a pod's limits: no container's may be above them.
 func highestLimits(pod *corev1.Pod) corev1.ResourceList {
 	highest := corev1.ResourceList{}
-	for _, c := range containers(pod) {
+	for c := range podspec.Containers(&pod.Spec) {
 		for name, limit := range c.Resources.Limits {
 			if limit.Cmp(highest[name]) > 0 {
 				highest[name] = limit
@@ -165,36 +187,15 @@ func oomScore(pod *corev1.Pod, c *corev1.Container, class corev1.PodQOSClass, no
 	return nil
 }
 
-func effective(pod *corev1.Pod) api.Resources {
+func effective(pod *corev1.Pod) corev1.ResourceRequirements {
 	limits := resourcehelper.PodLimits(pod, resourcehelper.PodResourcesOptions{})
 	podLevel := ptr.Deref(pod.Spec.Resources, corev1.ResourceRequirements{}).Limits
-	for _, c := range containers(pod) {
+	for c := range podspec.Containers(&pod.Spec) {
 		for _, name := range append(counted, corev1.ResourceEphemeralStorage) {
 			if own, shared := c.Resources.Limits[name], podLevel[name]; own.IsZero() && shared.IsZero() {
 				delete(limits, name)
 			}
 		}
 	}
-	return amounts(resourcehelper.PodRequests(pod, resourcehelper.PodResourcesOptions{}), limits)
-}
-
-func amounts(requests, limits corev1.ResourceList) api.Resources {
-	convert := func(list corev1.ResourceList) map[string]api.Amount {
-		converted := make(map[string]api.Amount, len(list))
-		for name, quantity := range list {
-			converted[string(name)] = Amount(quantity)
-		}
-		return converted
-	}
-	return api.Resources{Requests: convert(requests), Limits: convert(limits)}
-}
-
-// Amount gives a quantity both as Kubernetes writes it and as a number that JSON can hold.
-func Amount(quantity resource.Quantity) api.Amount {
-	value := quantity.AsApproximateFloat64()
-	// Thousandths give 350m as 0.35, with no error in the last digit.
-	if math.IsNaN(value) || math.Abs(value) < 1e12 {
-		value = float64(quantity.MilliValue()) / 1000
-	}
-	return api.Amount{Quantity: quantity.String(), Value: max(-math.MaxFloat64, min(value, math.MaxFloat64))}
+	return corev1.ResourceRequirements{Requests: resourcehelper.PodRequests(pod, resourcehelper.PodResourcesOptions{}), Limits: limits}
 }

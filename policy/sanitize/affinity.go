@@ -7,6 +7,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/kubevet/kubevet/policy/decode"
+	"github.com/kubevet/kubevet/policy/manifest"
 )
 
 const affinityAnnotation = "scheduler.alpha.kubernetes.io/affinity"
@@ -14,23 +15,22 @@ const affinityAnnotation = "scheduler.alpha.kubernetes.io/affinity"
 var affinityDecoder decode.Decoder
 
 // moveAffinity fills each section that the spec lacks from the annotation, which nothing reads any more.
-func moveAffinity(e *edit) {
-	annotation, target := e.template.to("metadata", "annotations", affinityAnnotation), e.template.to("spec", "affinity")
-	if !e.hasPod || !e.Has(annotation...) {
+func moveAffinity(c *cleaning) {
+	annotation, target := c.template.Join("metadata.annotations").Key(affinityAnnotation), c.template.Join("spec.affinity")
+	if !c.hasPod || !c.Has(annotation) {
 		return
 	}
-	text := jsontext.Value(e.Text(annotation...))
+	text := jsontext.Value(c.Text(annotation))
 	if err := text.Compact(); err != nil || text.Kind() != '{' {
-		e.warn(annotation, "the annotation is not a JSON object, so it was left as it is")
+		c.warn(annotation, "the annotation is not a JSON object, so it was left as it is")
 		return
 	}
-	if found := affinityDecoder.Into(&corev1.Affinity{}, decode.Input{JSON: text}).Findings; len(found) > 0 {
-		e.warn(annotation, "the annotation is no affinity, so it was left as it is: %s: %s", found[0].Field, found[0].Message)
+	if found := affinityDecoder.Into(&corev1.Affinity{}, manifest.Content{JSON: text}).Findings; len(found) > 0 {
+		c.warn(annotation, "the annotation is no affinity, so it was left as it is: %s: %s", found[0].Field, found[0].Message)
 		return
 	}
-	isSet := func(p path) bool { return e.Has(p...) && e.Literal(p...) != "null" }
-	if !e.IsMap(e.template.to("spec")...) || isSet(target) && !e.IsMap(target...) {
-		e.warn(annotation, "the pod's spec or affinity is not a map, so the annotation was left as it is")
+	if !c.At(target.Parent()).Is(manifest.Map) || c.isSet(target) && !c.At(target).Is(manifest.Map) {
+		c.warn(annotation, "the pod's spec or affinity is not a map, so the annotation was left as it is")
 		return
 	}
 	var sections map[string]json.RawMessage
@@ -40,19 +40,19 @@ func moveAffinity(e *edit) {
 	for _, name := range []string{"nodeAffinity", "podAffinity", "podAntiAffinity"} {
 		switch section := sections[name]; {
 		case section == nil || string(section) == "null" || err != nil:
-		case !isSet(target):
-			if err = e.add(target, text, reason); err == nil {
+		case !c.isSet(target):
+			if err = c.add(target.Parent(), "affinity", text, reason); err == nil {
 				sections = nil
 			}
-		case isSet(target.to(name)):
-			e.warn(target.to(name), "the spec's %s wins, so the annotation's was dropped", name)
+		case c.isSet(target.Child(name)):
+			c.warn(target.Child(name), "the spec's %s wins, so the annotation's was dropped", name)
 		default:
-			err = e.add(target.to(name), section, reason)
+			err = c.add(target, name, section, reason)
 		}
 	}
 	if err != nil {
-		e.warn(annotation, "the annotation was left as it is: %v", err)
+		c.warn(annotation, "the annotation was left as it is: %v", err)
 		return
 	}
-	e.remove(annotation, "the spec holds the affinity")
+	c.remove(annotation, "the spec holds the affinity")
 }

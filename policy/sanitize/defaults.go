@@ -9,6 +9,9 @@ import (
 
 	"github.com/kubevet/kubevet/policy/apiserver"
 	"github.com/kubevet/kubevet/policy/decode"
+	"github.com/kubevet/kubevet/policy/edit"
+	"github.com/kubevet/kubevet/policy/finding"
+	"github.com/kubevet/kubevet/policy/manifest"
 )
 
 // oftenDefaulted narrows the search. Only defaulting itself decides whether a field goes.
@@ -21,14 +24,14 @@ var oftenDefaulted = strings.Fields(`apiGroup apiVersion backoffLimit completion
 	terminationMessagePath terminationMessagePolicy timeoutSeconds type volumeBindingMode volumeMode whenDeleted whenScaled`)
 
 // dropDefaults removes a set of fields only when the defaulted object is the same without them.
-func dropDefaults(e *edit) {
-	kind := apiserver.Lookup(e.APIVersion, e.Kind)
+func dropDefaults(c *cleaning) {
+	kind := apiserver.Lookup(c.object.APIVersion, c.object.Kind)
 	if kind == nil {
 		return
 	}
-	defaultedWithout := func(fields []path) map[string]any {
-		in := apiserver.Input(e.Object)
-		in.JSON = e.Without(slices.Concat(e.paths, e.withEmptied(fields)))
+	defaultedWithout := func(fields []finding.Path) map[string]any {
+		in := c.object.Content
+		in.JSON = edit.Without(c.object, slices.Concat(c.removed, c.withEmptied(fields)))
 		draft := kind.Decode(in)
 		if !draft.Sound() {
 			return nil
@@ -36,56 +39,56 @@ func dropDefaults(e *edit) {
 		content, _ := runtime.DefaultUnstructuredConverter.ToUnstructured(draft.Object) // it came from JSON
 		return content
 	}
-	want, fields := defaultedWithout(nil), e.candidates(nil)
+	want, fields := defaultedWithout(nil), c.candidates("", c.Node)
 	for want != nil && len(fields) > 0 {
 		got := defaultedWithout(fields)
 		if reflect.DeepEqual(got, want) {
 			for _, field := range fields {
-				e.remove(field, "the default")
+				c.remove(field, "the default")
 			}
 			return
 		}
 		// One default may hang on another field, so those that came back changed are ruled out before those that are missing.
-		changed := func(p path) bool {
-			return decode.At(got, p) != nil && !reflect.DeepEqual(decode.At(got, p), decode.At(want, p))
+		missing := func(path finding.Path) bool { return decode.At(got, path) == nil }
+		changed := func(path finding.Path) bool {
+			return !missing(path) && !reflect.DeepEqual(decode.At(got, path), decode.At(want, path))
 		}
-		missing := func(p path) bool { return decode.At(got, p) == nil }
-		if slices.ContainsFunc(fields, changed) {
+		switch {
+		case slices.ContainsFunc(fields, changed):
 			fields = slices.DeleteFunc(fields, changed)
-		} else if slices.ContainsFunc(fields, missing) {
+		case slices.ContainsFunc(fields, missing):
 			fields = slices.DeleteFunc(fields, missing)
-		} else {
+		default:
 			return
 		}
 	}
 }
 
-// candidates lists the scalars below p that may be defaults.
-func (e *edit) candidates(p path) []path {
-	var found []path
-	for _, item := range e.items(p) {
-		switch name := item[len(item)-1]; {
-		case e.removed[item.key()], len(p) == 0 && (name == "apiVersion" || name == "metadata" || name == "status"):
-		case e.Text(item...) != "" || e.Literal(item...) != "" && e.Literal(item...) != "null":
-			if slices.Contains(oftenDefaulted, name) {
-				found = append(found, item)
-			}
-		default:
-			found = append(found, e.candidates(item)...)
+// candidates lists the scalars below a value that may be defaults.
+func (c *cleaning) candidates(path finding.Path, n *manifest.Node) []finding.Path {
+	var found []finding.Path
+	for name, value := range n.All() {
+		item := path.Step(name)
+		switch {
+		case c.isGone[item], item == "apiVersion", item == "metadata", item == "status":
+		case value.IsCollection():
+			found = append(found, c.candidates(item, value)...)
+		case value.Scalar("") != "" && slices.Contains(oftenDefaulted, name):
+			found = append(found, item)
 		}
 	}
 	return found
 }
 
 // withEmptied adds the parents that removing the fields would empty, as remove does.
-func (e *edit) withEmptied(fields []path) [][]string {
-	var all [][]string
-	gone := map[string]int{}
-	for _, p := range fields {
-		for ; len(p) > 0; p = p[:len(p)-1] {
-			all = append(all, p)
-			parent := p[:len(p)-1]
-			if gone[parent.key()]++; gone[parent.key()] < e.count(parent, 0) {
+func (c *cleaning) withEmptied(fields []finding.Path) []finding.Path {
+	var all []finding.Path
+	gone := map[finding.Path]int{}
+	for _, path := range fields {
+		for ; path != ""; path = path.Parent() {
+			all = append(all, path)
+			gone[path.Parent()]++
+			if gone[path.Parent()] < c.count(path.Parent(), 0) {
 				break
 			}
 		}

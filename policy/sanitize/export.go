@@ -2,121 +2,159 @@ package sanitize
 
 import (
 	"slices"
-	"strings"
 
+	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
+
+	"github.com/kubevet/kubevet/internal/lazy"
+	"github.com/kubevet/kubevet/policy/apiserver"
+	"github.com/kubevet/kubevet/policy/finding"
+	"github.com/kubevet/kubevet/policy/manifest"
 )
 
 const setByServer = "set by the API server"
 
+func annotation(key string) finding.Path { return finding.Path("metadata.annotations").Key(key) }
+
+// isExported reports whether a cluster has had the object. If none has, its author chose its node, its address and its status.
+func (c *cleaning) isExported() bool {
+	for _, field := range []finding.Path{"metadata.uid", "metadata.resourceVersion", "metadata.creationTimestamp", "metadata.generation", "metadata.selfLink"} {
+		if c.Scalar(field) != "" {
+			return true
+		}
+	}
+	isBuiltIn := apiserver.Lookup(c.object.APIVersion, c.object.Kind) != nil
+	return c.At("metadata.managedFields").Len() > 0 || c.Has(annotation(corev1.LastAppliedConfigAnnotation)) || isBuiltIn && !isBlank(c.At("status"))
+}
+
+// isBlank holds for the status that kubectl create --dry-run prints: nothing but empty maps and zeros.
+func isBlank(n *manifest.Node) bool {
+	for _, inner := range n.All() {
+		if !isBlank(inner) {
+			return false
+		}
+	}
+	return n.Scalar("") == "" || n.Scalar("") == "0"
+}
+
 // cleanExport goes by exact paths, never by key names: a ConfigMap may have a key called status.
-func cleanExport(e *edit) {
-	metadata := path{"metadata"}
-	// Without one of these, no cluster has had the object, and its author chose the node or the address.
-	e.exported = e.Text("metadata", "uid")+e.Text("metadata", "resourceVersion")+e.Text("metadata", "creationTimestamp") != "" ||
-		len(e.Names("status"))+len(e.Names("metadata", "managedFields")) > 0 || e.Has("metadata", "annotations", corev1.LastAppliedConfigAnnotation)
+func cleanExport(c *cleaning) {
+	exported := c.isExported()
 	for _, name := range []string{"managedFields", "uid", "resourceVersion", "creationTimestamp", "generation", "selfLink"} {
-		e.remove(metadata.to(name), setByServer)
+		c.remove(finding.Path("metadata").Child(name), setByServer)
 	}
-	e.remove(metadata.to("ownerReferences"), "in another cluster, the garbage collector would delete the object")
-	e.remove(metadata.to("annotations", corev1.LastAppliedConfigAnnotation), "set by kubectl")
-	e.remove(metadata.to("annotations", "deployment.kubernetes.io/revision"), "set by the Deployment controller")
-	e.remove(path{"status"}, "written by the cluster")
-	if len(e.template) > 0 {
-		e.remove(e.template.to("metadata", "creationTimestamp"), setByServer)
+	c.remove("metadata.ownerReferences", "in another cluster, the garbage collector would delete the object")
+	c.remove(annotation(corev1.LastAppliedConfigAnnotation), "set by kubectl")
+	c.remove(annotation("deployment.kubernetes.io/revision"), "set by the Deployment controller")
+	if status := c.At("status"); exported || status.Is(manifest.Map) && isBlank(status) && apiserver.IsBuiltInGroup(c.object.Group()) {
+		c.remove("status", "written by the cluster")
 	}
-	for _, tie := range []path{
-		{"spec", "claimRef", "uid"}, metadata.to("annotations", "volume.kubernetes.io/selected-node"), metadata.to("annotations", corev1.ServiceAccountUIDKey),
-	} {
-		if e.APIVersion == "v1" && e.Has(tie...) {
-			e.warn(tie, "this was kept, and names an object of the cluster that it came from")
+	if c.template != "" {
+		c.remove(c.template.Join("metadata.creationTimestamp"), setByServer)
+	}
+	for _, tie := range []finding.Path{annotation("volume.kubernetes.io/selected-node"), annotation(corev1.ServiceAccountUIDKey)} {
+		if c.object.APIVersion == "v1" && c.Has(tie) {
+			c.warn(tie, "this was kept, and names an object of the cluster that it came from")
 		}
 	}
-	switch e.APIVersion + " " + e.Kind {
+	switch c.object.APIVersion + " " + c.object.Kind {
 	case "v1 Pod":
-		e.cleanPod()
+		c.cleanPod(exported)
 	case "v1 Service":
-		e.cleanService()
+		if exported {
+			c.cleanService()
+		}
+	case "v1 PersistentVolume":
+		const reason = "a restored claim has another, and would never bind"
+		c.remove("spec.claimRef.uid", reason)
+		c.remove("spec.claimRef.resourceVersion", reason)
 	case "v1 PersistentVolumeClaim":
-		e.cleanClaim()
+		c.cleanClaim()
 	case "batch/v1 Job":
-		e.cleanJob()
+		c.cleanJob()
 	case "batch/v1 CronJob":
-		e.remove(path{"spec", "jobTemplate", "metadata", "creationTimestamp"}, setByServer)
+		c.remove("spec.jobTemplate.metadata.creationTimestamp", setByServer)
 	case "apps/v1 StatefulSet":
-		for _, claim := range e.items(path{"spec", "volumeClaimTemplates"}) {
-			e.remove(claim.to("metadata", "creationTimestamp"), setByServer)
+		for _, claim := range c.items("spec.volumeClaimTemplates") {
+			c.remove(claim.Join("metadata.creationTimestamp"), setByServer)
 		}
 	}
 }
 
-func (e *edit) cleanPod() {
-	spec := path{"spec"}
+func (c *cleaning) cleanPod(exported bool) {
 	// A mirror pod is valid only with its node.
-	if e.exported && !e.Has("metadata", "annotations", corev1.MirrorPodAnnotationKey) {
-		e.remove(spec.to("nodeName"), "set by the scheduler")
+	if exported && !c.Has(annotation(corev1.MirrorPodAnnotationKey)) {
+		c.remove("spec.nodeName", "set by the scheduler")
 	}
-	e.remove(spec.to("ephemeralContainers"), "a create refuses them")
-	const token = "the service account's token, added by admission"
-	tokens := map[string]bool{}
-	for _, volume := range e.items(spec.to("volumes")) {
-		if name := e.Text(volume.to("name")...); strings.HasPrefix(name, "kube-api-access-") && e.Has(volume.to("projected")...) {
-			tokens[name] = true
-			e.remove(volume, token)
-		}
-	}
-	for _, container := range e.containers() {
-		for _, mount := range e.items(container.to("volumeMounts")) {
-			if tokens[e.Text(mount.to("name")...)] {
-				e.remove(mount, token)
-			}
-		}
-	}
-	for _, toleration := range e.items(spec.to("tolerations")) {
-		if slices.Contains([]string{corev1.TaintNodeNotReady, corev1.TaintNodeUnreachable}, e.Text(toleration.to("key")...)) &&
-			e.Text(toleration.to("operator")...) == "Exists" && e.Text(toleration.to("effect")...) == "NoExecute" &&
-			e.Literal(toleration.to("tolerationSeconds")...) == "300" {
-			e.remove(toleration, "a default toleration, added by admission")
+	c.remove("spec.ephemeralContainers", "a create refuses them")
+	c.removeToken()
+	for _, path := range c.items("spec.tolerations") {
+		toleration := c.At(path)
+		isDefault := slices.Contains([]string{corev1.TaintNodeNotReady, corev1.TaintNodeUnreachable}, toleration.Text("key")) &&
+			toleration.Text("operator") == "Exists" && toleration.Text("effect") == "NoExecute" && toleration.Scalar("tolerationSeconds") == "300"
+		if isDefault && exported {
+			c.remove(path, "a default toleration, added by admission")
 		}
 	}
 }
 
-func (e *edit) cleanService() {
-	if !e.exported {
-		return
+var generatedTokenName = lazy.Regexp(`^kube-api-access-[a-z0-9]{5}$`)
+
+// removeToken takes out the volume that admission adds, which has no audience and is mounted at one path.
+func (c *cleaning) removeToken() {
+	const reason, tokenPath = "the service account's token, added by admission", "/var/run/secrets/kubernetes.io/serviceaccount"
+	mounts := map[string][]finding.Path{}
+	for _, container := range c.containers() {
+		for _, mount := range c.items(container.Child("volumeMounts")) {
+			name := c.Text(mount.Child("name"))
+			mounts[name] = append(mounts[name], mount)
+		}
 	}
-	if e.Text("spec", "clusterIP") != corev1.ClusterIPNone && e.Text("spec", "clusterIPs", "0") != corev1.ClusterIPNone {
-		e.remove(path{"spec", "clusterIP"}, "allocated by the cluster")
-		e.remove(path{"spec", "clusterIPs"}, "allocated by the cluster")
+	isElsewhere := func(mount finding.Path) bool { return c.Text(mount.Child("mountPath")) != tokenPath }
+	for _, volume := range c.items("spec.volumes") {
+		name, token := c.Text(volume.Child("name")), c.At(volume.Join("projected.sources[0].serviceAccountToken"))
+		if !generatedTokenName().MatchString(name) || token == nil || token.Has("audience") || slices.ContainsFunc(mounts[name], isElsewhere) {
+			continue
+		}
+		c.remove(volume, reason)
+		for _, mount := range mounts[name] {
+			c.remove(mount, reason)
+		}
 	}
-	ports := []path{{"spec", "healthCheckNodePort"}}
-	for _, port := range e.items(path{"spec", "ports"}) {
-		ports = append(ports, port.to("nodePort"))
+}
+
+func (c *cleaning) cleanService() {
+	if c.Text("spec.clusterIP") != corev1.ClusterIPNone && c.Text("spec.clusterIPs[0]") != corev1.ClusterIPNone {
+		c.remove("spec.clusterIP", "allocated by the cluster")
+		c.remove("spec.clusterIPs", "allocated by the cluster")
+	}
+	ports := []finding.Path{"spec.healthCheckNodePort"}
+	for _, port := range c.items("spec.ports") {
+		ports = append(ports, port.Child("nodePort"))
 	}
 	for _, port := range ports {
-		if number := e.Literal(port...); number != "" && number != "null" {
-			e.warn(port, "node port %s was kept, and may be taken in another cluster", number)
+		if number := c.Scalar(port); number != "" {
+			c.warn(port, "node port %s was kept, and may be taken in another cluster", number)
 		}
 	}
 }
 
-func (e *edit) cleanClaim() {
+func (c *cleaning) cleanClaim() {
 	const reason = "set by the volume controller"
-	annotations := path{"metadata", "annotations"}
-	if e.Has(annotations.to("pv.kubernetes.io/bound-by-controller")...) {
-		e.remove(path{"spec", "volumeName"}, reason)
+	if c.Has(annotation("pv.kubernetes.io/bound-by-controller")) {
+		c.remove("spec.volumeName", reason)
 	}
-	e.remove(annotations.to("pv.kubernetes.io/bind-completed"), reason)
-	e.remove(annotations.to("pv.kubernetes.io/bound-by-controller"), reason)
+	c.remove(annotation("pv.kubernetes.io/bind-completed"), reason)
+	c.remove(annotation("pv.kubernetes.io/bound-by-controller"), reason)
 }
 
-func (e *edit) cleanJob() {
-	if e.Literal("spec", "manualSelector") == "true" {
+func (c *cleaning) cleanJob() {
+	if c.Scalar("spec.manualSelector") == "true" {
 		return
 	}
-	for _, labels := range []path{{"metadata", "labels"}, {"spec", "selector", "matchLabels"}, {"spec", "template", "metadata", "labels"}} {
-		for _, label := range []string{"controller-uid", "batch.kubernetes.io/controller-uid"} {
-			e.remove(labels.to(label), "holds the old Job's uid")
+	for _, labels := range []finding.Path{"metadata.labels", "spec.selector.matchLabels", "spec.template.metadata.labels"} {
+		for _, label := range []string{"controller-uid", batchv1.ControllerUidLabel} {
+			c.remove(labels.Step(label), "holds the old Job's uid")
 		}
 	}
 }

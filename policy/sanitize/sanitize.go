@@ -1,83 +1,89 @@
-// Package sanitize plans the changes that clean one object. Package manifest makes them in the text.
+// Package sanitize plans the changes that clean one object. Package edit makes them in the text.
 package sanitize
 
 import (
 	"slices"
-	"strconv"
 	"strings"
 
-	"github.com/kubevet/kubevet/api"
-	"github.com/kubevet/kubevet/policy/apiserver"
+	"github.com/kubevet/kubevet/policy/edit"
 	"github.com/kubevet/kubevet/policy/finding"
 	"github.com/kubevet/kubevet/policy/manifest"
+	"github.com/kubevet/kubevet/policy/podspec"
 )
 
 // DefaultSteps run when none are chosen.
-var DefaultSteps = []api.Step{api.StepTpu, api.StepAffinity, api.StepExport}
+var DefaultSteps = []string{"tpu", "affinity", "export"}
 
 // steps is in the order in which they run.
 var steps = []struct {
-	name api.Step
-	run  func(*edit)
+	name string
+	run  func(*cleaning)
 }{
-	{api.StepTpu, clearTPU(func(name string) bool { return strings.HasPrefix(name, "cloud-tpus.google.com/") })},
-	{api.StepGkeTpu, clearTPU(func(name string) bool { return name == "google.com/tpu" })},
-	{api.StepAffinity, moveAffinity},
-	{api.StepExport, cleanExport},
-	{api.StepDefaults, dropDefaults},
+	{"tpu", clearTPU(func(name string) bool { return strings.HasPrefix(name, "cloud-tpus.google.com/") })},
+	{"gke-tpu", clearTPU(func(name string) bool { return name == "google.com/tpu" })},
+	{"affinity", moveAffinity},
+	{"export", cleanExport},
+	{"defaults", dropDefaults},
 }
 
-// path leads to a value. A list's items are named by their index.
-type path []string
+// Change is one field that is added or removed.
+type Change struct {
+	Step   string
+	Added  bool
+	Field  finding.Path
+	Line   int
+	Reason string
+}
 
-func (p path) to(names ...string) path { return append(slices.Clip(p), names...) }
-func (p path) key() string             { return strings.Join(p, "\x00") }
+// cleaning is the work on one object.
+type cleaning struct {
+	*manifest.Node
+	object *manifest.Object
+	plan   *edit.Plan
 
-// edit is the work on one object.
-type edit struct {
-	*manifest.Object
-	step     api.Step
-	changes  []api.Change
+	step     string
+	changes  []Change
 	warnings []finding.Finding
 	// template leads to a pod's metadata and spec, if hasPod is set.
-	template path
+	template finding.Path
 	hasPod   bool
-	exported bool
-	// removed has the keys of the removed paths. left counts the entries that remain in their parents.
-	removed map[string]bool
-	left    map[string]int
-	paths   [][]string
+	// removed lists the paths that go, in order, and isGone finds them.
+	removed []finding.Path
+	isGone  map[finding.Path]bool
+	// left counts the entries that remain in the parents of those paths.
+	left map[finding.Path]int
 }
 
-// Plan notes the changes on the object's tree, and lists them.
-func Plan(o *manifest.Object, chosen []api.Step) ([]api.Change, []finding.Finding) {
-	e := &edit{Object: o, removed: map[string]bool{}, left: map[string]int{}}
-	e.template, e.hasPod = apiserver.TemplatePath(o.APIVersion, o.Kind)
+// Plan adds the changes to the plan for the object's document, and lists them.
+func Plan(o *manifest.Object, plan *edit.Plan, chosen []string) ([]Change, []finding.Finding) {
+	c := &cleaning{Node: o.Root, object: o, plan: plan, isGone: map[finding.Path]bool{}, left: map[finding.Path]int{}}
+	c.template, c.hasPod = podspec.TemplatePath(o.Group(), o.Kind)
 	for _, step := range steps {
-		if e.step = step.name; slices.Contains(chosen, step.name) {
-			step.run(e)
+		if slices.Contains(chosen, step.name) {
+			c.step = step.name
+			step.run(c)
 		}
 	}
-	slices.SortStableFunc(e.changes, func(a, b api.Change) int { return a.Line - b.Line })
-	return e.changes, e.warnings
+	slices.SortStableFunc(c.changes, func(a, b Change) int { return a.Line - b.Line })
+	return c.changes, c.warnings
 }
 
 // remove takes out a value if it is there, and with it each parent that this leaves empty.
-func (e *edit) remove(p path, reason string) {
-	if !e.Has(p...) || e.isRemoved(p) {
+func (c *cleaning) remove(path finding.Path, reason string) {
+	if !c.Has(path) || c.isRemoved(path) {
 		return
 	}
-	e.note(api.ActionRemove, p, reason)
-	e.Remove(p)
-	e.removed[p.key()], e.paths = true, append(e.paths, p)
-	if parent := p[:len(p)-1]; e.count(parent, -1) == 0 && len(parent) > 0 {
-		e.remove(parent, "nothing is left in it")
+	c.note(false, path, reason)
+	c.plan.Remove(c.object.Path.Join(path))
+	c.removed, c.isGone[path] = append(c.removed, path), true
+	if parent := path.Parent(); c.count(parent, -1) == 0 && parent != "" {
+		c.remove(parent, "nothing is left in it")
 	}
 }
 
-func (e *edit) isRemoved(p path) bool {
-	for i := range p {
-		if len(e.removed) > 0 && e.removed[p[:i+1].key()] {
+func (c *cleaning) isRemoved(path finding.Path) bool {
+	for ; path != "" && len(c.removed) > 0; path = path.Parent() {
+		if c.isGone[path] {
 			return true
 		}
 	}
@@ -85,59 +91,47 @@ func (e *edit) isRemoved(p path) bool {
 }
 
 // count changes the number of entries that a map or list will have, and returns it.
-func (e *edit) count(p path, change int) int {
-	left, known := e.left[p.key()]
+func (c *cleaning) count(path finding.Path, change int) int {
+	left, known := c.left[path]
 	if !known {
-		left = len(e.Names(p...))
+		left = c.At(path).Len()
 	}
-	e.left[p.key()] = left + change
+	c.left[path] = left + change
 	return left + change
 }
 
-func (e *edit) add(p path, value []byte, reason string) error {
-	if err := e.Add(p, value); err != nil {
+func (c *cleaning) add(parent finding.Path, key string, value []byte, reason string) error {
+	if err := c.plan.Add(c.object.Path.Join(parent), key, value); err != nil {
 		return err
 	}
-	e.note(api.ActionAdd, p, reason)
-	e.count(p[:len(p)-1], 1)
+	c.note(true, parent.Step(key), reason)
+	c.count(parent, 1)
 	return nil
 }
 
-func (e *edit) note(action api.Action, p path, reason string) {
-	e.changes = append(e.changes, api.Change{
-		Step: e.step, Action: action, Kind: e.Kind, Name: e.Name, Field: spell(p), Line: e.LineOf(p...), Reason: reason,
-	})
+func (c *cleaning) note(added bool, path finding.Path, reason string) {
+	spot := c.object.Top().Find(path)
+	spot.OnKey = true
+	c.changes = append(c.changes, Change{c.step, added, path, spot.Place().Line, reason})
 }
 
-func (e *edit) warn(p path, format string, args ...any) {
-	e.warnings = append(e.warnings, finding.Sanitize.New(spell(p), format, args...))
-}
-
-// spell writes a path as Kubernetes does: indexes, and keys that are no plain words, go in brackets.
-func spell(p path) string {
-	var spelled strings.Builder
-	for i, name := range p {
-		if _, err := strconv.Atoi(name); err == nil || strings.ContainsAny(name, "./") {
-			spelled.WriteString("[" + name + "]")
-		} else if i > 0 {
-			spelled.WriteString("." + name)
-		} else {
-			spelled.WriteString(name)
-		}
-	}
-	return spelled.String()
+func (c *cleaning) warn(path finding.Path, format string, args ...any) {
+	c.warnings = append(c.warnings, finding.Sanitize.New(path, format, args...))
 }
 
 // items returns the paths of a list's items, or of a map's values.
-func (e *edit) items(p path) []path {
-	var items []path
-	for _, name := range e.Names(p...) {
-		items = append(items, p.to(name))
+func (c *cleaning) items(path finding.Path) []finding.Path {
+	var items []finding.Path
+	for name := range c.At(path).All() {
+		items = append(items, path.Step(name))
 	}
 	return items
 }
 
-func (e *edit) containers() []path {
-	spec := e.template.to("spec")
-	return append(e.items(spec.to("initContainers")), e.items(spec.to("containers"))...)
+func (c *cleaning) containers() []finding.Path {
+	spec := c.template.Child("spec")
+	return append(c.items(spec.Child(podspec.InitContainers)), c.items(spec.Child(podspec.MainContainers))...)
 }
+
+// isSet reports whether a path is written with a value other than null.
+func (c *cleaning) isSet(path finding.Path) bool { return c.Has(path) && !c.At(path).Is(manifest.Null) }

@@ -1,17 +1,16 @@
 package sanitize
 
 // clearTPU takes limits along with requests, since defaulting would copy a limit back.
-func clearTPU(isTPU func(resource string) bool) func(*edit) {
-	return func(e *edit) {
-		if !e.hasPod {
+func clearTPU(isTPU func(resource string) bool) func(*cleaning) {
+	return func(c *cleaning) {
+		if !c.hasPod {
 			return
 		}
-		for _, container := range e.containers() {
-			for _, side := range []string{"requests", "limits"} {
-				for _, amount := range e.items(container.to("resources", side)) {
-					if isTPU(amount[len(amount)-1]) {
-						e.remove(amount, "a TPU resource")
-					}
+		for _, container := range c.containers() {
+			resources := container.Child("resources")
+			for _, amount := range append(c.items(resources.Child("requests")), c.items(resources.Child("limits"))...) {
+				if isTPU(amount.Last()) {
+					c.remove(amount, "a TPU resource")
 				}
 			}
 		}

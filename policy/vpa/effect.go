@@ -1,11 +1,12 @@
 package vpa
 
 import (
-	"fmt"
 	"slices"
+	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 	v1 "k8s.io/autoscaler/vertical-pod-autoscaler/pkg/apis/autoscaling.k8s.io/v1"
+	upstream "k8s.io/autoscaler/vertical-pod-autoscaler/pkg/utils/vpa"
 	"k8s.io/utils/ptr"
 
 	"github.com/kubevet/kubevet/policy/finding"
@@ -28,10 +29,16 @@ func Policies(o *Object) []v1.ContainerResourcePolicy {
 }
 
 // PolicyPath is the field path of a container policy.
-func PolicyPath(i int) string { return fmt.Sprintf("spec.resourcePolicy.containerPolicies[%d]", i) }
+func PolicyPath(i int) finding.Path {
+	return finding.Path("spec.resourcePolicy.containerPolicies").Index(i)
+}
 
-// Controls reports whether a container policy, which may be nil, lets the autoscaler set a resource.
-func Controls(policy *v1.ContainerResourcePolicy, resource corev1.ResourceName) bool {
+// Controls reports whether the autoscaler may set a resource of a container.
+func Controls(o *Object, container string, resource corev1.ResourceName) bool {
+	return allows(upstream.GetContainerResourcePolicy(container, o.Spec.ResourcePolicy), resource)
+}
+
+func allows(policy *v1.ContainerResourcePolicy, resource corev1.ResourceName) bool {
 	return policy == nil || !isOff(policy) && slices.Contains(ptr.Deref(policy.ControlledResources, Scalable), resource)
 }
 
@@ -41,21 +48,21 @@ func isOff(policy *v1.ContainerResourcePolicy) bool {
 
 type warnings []finding.Finding
 
-func (w *warnings) add(path, hint, format string, args ...any) {
+func (w *warnings) add(path finding.Path, hint, format string, args ...any) {
 	*w = append(*w, finding.VPANoEffect.New(path, format, args...).WithHint("%s", hint))
 }
 
-// NoEffect warns of what is accepted but will not do what its author thinks.
-func NoEffect(o *Object) []finding.Finding {
+// noEffect warns of what is accepted but will not do what its author thinks.
+func noEffect(o *Object) []finding.Finding {
 	var w warnings
 	w.target(o)
 	w.evictions(o)
-	w.repeats(Policies(o))
+	w.repeats(o)
 	for i, policy := range Policies(o) {
 		w.bounds(PolicyPath(i), &policy)
 	}
-	for i, recommendation := range recommendations(o) {
-		w.recommendation(fmt.Sprintf("status.recommendation.containerRecommendations[%d]", i), recommendation)
+	for i, recommendation := range Recommendations(o) {
+		w.recommendation(finding.Path("status.recommendation.containerRecommendations").Index(i), recommendation)
 	}
 	return w
 }
@@ -85,49 +92,40 @@ func (w *warnings) evictions(o *Object) {
 	}
 }
 
-// repeats follows GetContainerResourcePolicy: the first policy that names a container wins, and the last "*".
-func (w *warnings) repeats(policies []v1.ContainerResourcePolicy) {
-	winners := Winners(policies)
-	for i, policy := range policies {
-		if winner := winners[policy.ContainerName]; winner != i && policy.ContainerName != "" {
-			w.add(PolicyPath(i)+".containerName", "Merge the two policies.", "this policy is never used: containerPolicies[%d] wins for %q", winner, policy.ContainerName)
+func (w *warnings) repeats(o *Object) {
+	policies := Policies(o)
+	for i := range policies {
+		name := policies[i].ContainerName
+		// Any name that no policy has gets the default that counts.
+		asked := strings.Replace(name, v1.DefaultContainerResourcePolicy, "\x00", 1)
+		if name != "" && upstream.GetContainerResourcePolicy(asked, o.Spec.ResourcePolicy) != &policies[i] {
+			w.add(PolicyPath(i).Child("containerName"), "Merge the two policies.", "this policy is never used: another one for %q wins", name)
 		}
 	}
 }
 
-// Winners gives the index of the policy that counts for each container name, "*" among them.
-func Winners(policies []v1.ContainerResourcePolicy) map[string]int {
-	winners := map[string]int{}
-	for i, policy := range policies {
-		if _, taken := winners[policy.ContainerName]; !taken || policy.ContainerName == v1.DefaultContainerResourcePolicy {
-			winners[policy.ContainerName] = i
-		}
-	}
-	return winners
-}
-
-func (w *warnings) bounds(path string, policy *v1.ContainerResourcePolicy) {
+func (w *warnings) bounds(path finding.Path, policy *v1.ContainerResourcePolicy) {
 	if policy.ControlledResources != nil && len(*policy.ControlledResources) == 0 {
-		w.add(path+".controlledResources", `List cpu or memory, or use mode "Off".`, "an empty controlledResources controls nothing")
+		w.add(path.Child("controlledResources"), `List cpu or memory, or use mode "Off".`, "an empty controlledResources controls nothing")
 	}
 	for name, bounds := range map[string]corev1.ResourceList{"minAllowed": policy.MinAllowed, "maxAllowed": policy.MaxAllowed} {
 		if len(bounds) > 0 && isOff(policy) {
-			w.add(path+"."+name, "Remove the bounds, or the mode.", `%s has no effect on a container whose mode is "Off"`, name)
+			w.add(path.Child(name), "Remove the bounds, or the mode.", `%s has no effect on a container whose mode is "Off"`, name)
 			continue
 		}
-		w.amounts(path+"."+name, bounds)
+		w.amounts(path.Child(name), bounds)
 		for _, resource := range Scalable {
-			if _, bounded := bounds[resource]; bounded && !Controls(policy, resource) {
-				w.add(fmt.Sprintf("%s.%s[%s]", path, name, resource), "Remove the bound, or add the resource to controlledResources.",
+			if _, bounded := bounds[resource]; bounded && !allows(policy, resource) {
+				w.add(path.Child(name).Key(string(resource)), "Remove the bound, or add the resource to controlledResources.",
 					"controlledResources leaves out %s, so this bound has no effect", resource)
 			}
 		}
 	}
 }
 
-func (w *warnings) amounts(path string, amounts corev1.ResourceList) {
+func (w *warnings) amounts(path finding.Path, amounts corev1.ResourceList) {
 	for resource, amount := range amounts {
-		at := fmt.Sprintf("%s[%s]", path, resource)
+		at := path.Key(string(resource))
 		if !slices.Contains(Scalable, resource) {
 			w.add(at, "Remove it.", "the autoscaler handles only cpu and memory, not %q", resource)
 		} else if amount.Sign() < 0 {
@@ -136,17 +134,18 @@ func (w *warnings) amounts(path string, amounts corev1.ResourceList) {
 	}
 }
 
-func recommendations(o *Object) []v1.RecommendedContainerResources {
+// Recommendations lists what the status recommends for each container.
+func Recommendations(o *Object) []v1.RecommendedContainerResources {
 	return ptr.Deref(o.Status.Recommendation, v1.RecommendedPodResources{}).ContainerRecommendations
 }
 
-func (w *warnings) recommendation(path string, r v1.RecommendedContainerResources) {
+func (w *warnings) recommendation(path finding.Path, r v1.RecommendedContainerResources) {
 	const hint = "A recommender writes the status. Leave it out of manifests."
-	w.amounts(path+".lowerBound", r.LowerBound)
-	w.amounts(path+".target", r.Target)
-	w.amounts(path+".upperBound", r.UpperBound)
+	w.amounts(path.Child("lowerBound"), r.LowerBound)
+	w.amounts(path.Child("target"), r.Target)
+	w.amounts(path.Child("upperBound"), r.UpperBound)
 	for resource, target := range r.Target {
-		at := fmt.Sprintf("%s.target[%s]", path, resource)
+		at := path.Child("target").Key(string(resource))
 		if lower, ok := r.LowerBound[resource]; ok && target.Cmp(lower) < 0 {
 			w.add(at, hint, "the target %s is below the lowerBound %s", target.String(), lower.String())
 		}

@@ -18,7 +18,7 @@ import (
 	"k8s.io/autoscaler/vertical-pod-autoscaler/pkg/features"
 	"k8s.io/component-base/featuregate"
 
-	"github.com/kubevet/kubevet/policy/crd"
+	"github.com/kubevet/kubevet/policy/apiserver"
 	"github.com/kubevet/kubevet/policy/decode"
 	"github.com/kubevet/kubevet/policy/finding"
 	"github.com/kubevet/kubevet/policy/manifest"
@@ -28,27 +28,27 @@ import (
 
 // The one type that a cluster serves.
 const (
-	APIVersion = "autoscaling.k8s.io/v1"
+	Group      = "autoscaling.k8s.io"
+	APIVersion = Group + "/v1"
 	Kind       = "VerticalPodAutoscaler"
 )
 
 // Object is a decoded VerticalPodAutoscaler.
 type Object = v1.VerticalPodAutoscaler
 
+// CRD is the upstream definition, as JSON.
+//
 //go:embed crd.gen.json
-var definitionJSON []byte
+var CRD []byte
 
-// Definition is the upstream CRD.
-var Definition = crd.New(decode.Input{JSON: definitionJSON})
-
-// Is reports whether the type is a VerticalPodAutoscaler of any version.
-func Is(apiVersion, kind string) bool {
-	return kind == Kind && strings.HasPrefix(strings.TrimPrefix(apiVersion, "poc."), "autoscaling.k8s.io/")
+// Is reports whether an object is a VerticalPodAutoscaler of any version.
+func Is(c *manifest.Content) bool {
+	return c.Kind == Kind && strings.TrimPrefix(c.Group(), "poc.") == Group
 }
 
-// TakeGates sets the gates that are the autoscaler's, and returns the others.
-func TakeGates(gates map[string]bool) (map[string]bool, error) {
-	own, others := map[string]bool{}, map[string]bool{}
+// SplitGates tells the autoscaler's feature gates from the others.
+func SplitGates(gates map[string]bool) (own, others map[string]bool) {
+	own, others = map[string]bool{}, map[string]bool{}
 	for name, on := range gates {
 		if slices.Contains([]featuregate.Feature{features.CPUStartupBoost, features.InPlace, features.PerVPAConfig}, featuregate.Feature(name)) {
 			own[name] = on
@@ -56,49 +56,70 @@ func TakeGates(gates map[string]bool) (map[string]bool, error) {
 			others[name] = on
 		}
 	}
-	if len(own) == 0 {
-		return others, nil
+	return own, others
+}
+
+// SetGates sets the autoscaler's gates for the whole process.
+func SetGates(gates map[string]bool) error {
+	if len(gates) == 0 {
+		return nil
 	}
-	if err := features.MutableFeatureGate.SetFromMap(own); err != nil {
-		return nil, fmt.Errorf("set the autoscaler's feature gates: %w", err)
+	if err := features.MutableFeatureGate.SetFromMap(gates); err != nil {
+		return fmt.Errorf("set the autoscaler's feature gates: %w", err)
 	}
-	return others, nil
+	return nil
 }
 
 var decoder decode.Decoder
 
 // Decode reads all that is sound in an autoscaler. The schema reports the rest, but for huge numbers.
-func Decode(in decode.Input) (object *Object, sound []byte, refusals []finding.Finding) {
-	object = &Object{}
+func Decode(in manifest.Content) (*Object, decode.Result) {
+	object := &Object{}
 	result := decoder.Into(object, in)
-	return object, result.JSON, slices.DeleteFunc(result.Findings, func(f finding.Finding) bool { return f.Rule != finding.Limit })
+	result.Findings = slices.DeleteFunc(result.Findings, func(f finding.Finding) bool { return f.Rule != finding.Limit })
+	return object, result
 }
 
 var handler = webhook.NewResourceHandler(webhook.NewDefaultPreProcessor())
 
-// Webhook returns what the admission webhook adds to the schema's findings. old is nil for a create.
-func Webhook(ctx context.Context, object, old []byte, known []finding.Finding) []finding.Finding {
-	request := &admissionv1.AdmissionRequest{Operation: admissionv1.Create}
-	if request.Object.Raw, request.OldObject.Raw = object, old; old != nil {
-		request.Operation = admissionv1.Update
+// Webhook adds to the schema's findings what the admission webhook says, and the settings that have no effect.
+func Webhook(ctx context.Context, r *apiserver.Request, written manifest.Content, known []finding.Finding) []finding.Finding {
+	autoscaler, sent := Decode(written)
+	if len(sent.Findings) > 0 {
+		return sent.Findings
+	}
+	// The webhook is not registered for the status.
+	if r.Subresource != "" {
+		return noEffect(autoscaler)
+	}
+	request := &admissionv1.AdmissionRequest{Operation: admissionv1.Operation(r.Operation())}
+	request.Object.Raw = sent.JSON
+	if r.Old != nil {
+		request.Object.Raw, request.OldObject.Raw = soundPart(r.Object), soundPart(r.Old)
 	}
 	_, warnings, errs := handler.GetPatches(ctx, request)
-	refused := map[string]bool{}
+	refused := map[finding.Path]bool{}
 	for _, f := range known {
 		refused[f.Field] = refused[f.Field] || !f.Warning
 	}
-	errs = slices.DeleteFunc(errs, func(err *field.Error) bool { return refused[err.Field] })
-	found := append(finding.VPAWebhook.FromErrors(errs), finding.VPAWebhook.FromWarnings(warnings)...)
+	errs = slices.DeleteFunc(errs, func(err *field.Error) bool { return refused[finding.Path(err.Field)] })
+	found := slices.Concat(apiserver.FromErrors(finding.VPAWebhook, errs), apiserver.FromWarnings(finding.VPAWebhook, warnings))
 	for i := range found {
-		if f := &found[i]; f.Warning && strings.Contains(f.Message, `"Auto"`) {
-			f.Field = "spec.updatePolicy.updateMode"
+		if found[i].Cause == finding.DeprecatedAutoMode {
+			found[i].Field = "spec.updatePolicy.updateMode"
 		}
 	}
-	return found
+	return append(found, noEffect(autoscaler)...)
+}
+
+func soundPart(object *apiserver.Object) []byte {
+	data := apiserver.Encode(object.Versioned())
+	_, result := Decode(manifest.Content{JSON: data, HugeNumber: manifest.HoldsHugeNumber(string(data))})
+	return result.JSON
 }
 
 // OldVersion reports an API version that is no longer served. The oldest two had a selector, which is checked too.
-func OldVersion(o *manifest.Object) []finding.Finding {
+func OldVersion(o *manifest.Content) []finding.Finding {
 	f := finding.APIVersion.New("apiVersion", "%s is not served; use %s", o.APIVersion, APIVersion)
 	f.Type = field.ErrorTypeInvalid
 	switch o.APIVersion {
@@ -115,13 +136,13 @@ func OldVersion(o *manifest.Object) []finding.Finding {
 			Selector *metav1.LabelSelector `json:"selector"`
 		} `json:"spec"`
 	}
-	found := slices.DeleteFunc(decoder.Into(&old, decode.Input{JSON: o.JSON}).Findings, func(f finding.Finding) bool {
-		return !finding.Within(f.Field, "spec.selector")
+	found := slices.DeleteFunc(decoder.Into(&old, *o).Findings, func(f finding.Finding) bool {
+		return !f.Field.Within("spec.selector")
 	})
 	path := field.NewPath("spec", "selector")
 	errs := metavalidation.ValidateLabelSelector(old.Spec.Selector, metavalidation.LabelSelectorValidationOptions{}, path)
 	if old.Spec.Selector == nil && len(found) == 0 {
 		errs = append(errs, field.Required(path, ""))
 	}
-	return slices.Concat([]finding.Finding{f}, found, finding.CRDSchema.FromErrors(errs))
+	return slices.Concat([]finding.Finding{f}, found, apiserver.FromErrors(finding.CRDSchema, errs))
 }

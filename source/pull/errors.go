@@ -36,6 +36,7 @@ type HostError struct {
 }
 
 func (e *HostError) Error() string { return "the host " + e.Host + " is not allowed" }
+func (e *HostError) Unwrap() error { return remote.ErrHostRefused }
 
 // PatternError is New's error for an entry of Config.Hosts that is no host.
 type PatternError struct {

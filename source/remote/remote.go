@@ -15,6 +15,8 @@ var (
 	ErrNotPulled = errors.New("not pulled")
 	// ErrNotFound means that the host was asked, and does not have the source.
 	ErrNotFound = errors.New("not found")
+	// ErrHostRefused means that the caller does not allow the source's host.
+	ErrHostRefused = errors.New("the host is not allowed")
 )
 
 // FileName is the one entry in the Content of a File.

@@ -1,0 +1,97 @@
+package worker
+
+import (
+	"bufio"
+	"encoding/gob"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"os"
+	"os/signal"
+	"runtime"
+	"runtime/debug"
+	"sync"
+	"syscall"
+)
+
+// received holds a worker's shared values.
+var received = map[Key]any{}
+
+// ServeIfChild does not return in a process that a pool has started. Call it once every task is registered.
+func ServeIfChild() {
+	if len(os.Args) != 2 || os.Args[1] != childArgument || os.Getenv(childVariable) == "" {
+		return
+	}
+	requests, replies, lifeline := os.Stdin, os.Stdout, os.Stderr
+	os.Stdout = os.Stderr
+	// A signal to the whole group must not end a task that the parent is still waiting for.
+	signal.Ignore(os.Interrupt, syscall.SIGTERM)
+	// Libraries that follow a URL in their input use this. With no PATH, they find no program either.
+	http.DefaultTransport = offline{}
+	// Where the kernel must end a process for want of memory, it should be this one.
+	_ = os.WriteFile("/proc/self/oom_score_adj", []byte("1000"), 0) // only Linux has it
+	// One core works, and one watches and collects garbage.
+	runtime.GOMAXPROCS(2)
+	debug.SetGCPercent(400)
+
+	out := bufio.NewWriterSize(replies, pipeBuffer)
+	s := &server{decoder: gob.NewDecoder(bufio.NewReaderSize(requests, pipeBuffer)), out: out, encoder: gob.NewEncoder(out)}
+	go s.watch()
+	// During initialization, this goroutine is locked to its thread, which makes it slow to wake.
+	go s.serve()
+	_, _ = io.Copy(io.Discard, lifeline) // it ends with the parent
+	os.Exit(0)
+}
+
+type offline struct{}
+
+func (offline) RoundTrip(*http.Request) (*http.Response, error) {
+	return nil, errors.New("rendering opens no connection")
+}
+
+type server struct {
+	decoder *gob.Decoder
+
+	replying sync.Mutex
+	out      *bufio.Writer
+	encoder  *gob.Encoder
+}
+
+func (s *server) serve() {
+	for {
+		var r request
+		if s.decoder.Decode(&r) != nil {
+			os.Exit(0)
+		}
+		for _, shared := range r.Shared {
+			received[shared.Key] = shared.Value
+		}
+		begin(r.Time, r.Memory)
+		answer := perform(r)
+		answer.Retiring = finish() || answer.Retiring
+		s.send(answer)
+	}
+}
+
+func perform(r request) (answer reply) {
+	defer func() {
+		if problem := recover(); problem != nil {
+			// The value may quote a Secret.
+			answer = reply{Error: fmt.Sprintf("internal error: a panic with a %T in the task %s", problem, r.Task), Retiring: true}
+		}
+	}()
+	output, err := tasks[r.Task](r.Input)
+	if err != nil {
+		return reply{Error: err.Error()}
+	}
+	return reply{Output: output}
+}
+
+func (s *server) send(answer reply) {
+	s.replying.Lock()
+	defer s.replying.Unlock()
+	if s.encoder.Encode(answer) != nil || s.out.Flush() != nil || answer.Exceeded != nil {
+		os.Exit(1)
+	}
+}

@@ -1,0 +1,85 @@
+package controller
+
+import (
+	"reflect"
+	"slices"
+	"strings"
+
+	appsv1 "k8s.io/api/apps/v1"
+	batchv1 "k8s.io/api/batch/v1"
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/utils/ptr"
+
+	"github.com/kubevet/kubevet/policy/podspec"
+)
+
+// IsPlain reports whether a valid workload has nothing that its children's validation treats otherwise
+// than its own. Where no admission applies, they need not be made. A field that is not listed here makes it not plain.
+func IsPlain(object runtime.Object) bool {
+	template, isWorkload := podspec.Of(object)
+	if !isWorkload || template.Path == "" {
+		return false
+	}
+	switch owner := object.(type) {
+	case *appsv1.StatefulSet:
+		return false
+	case *appsv1.Deployment:
+		if len(owner.Spec.Selector.MatchExpressions) > 0 || len(owner.Name) > longestPlainName {
+			return false
+		}
+	case *batchv1.Job:
+		if isIndexed(&owner.Spec) {
+			return false
+		}
+	case *batchv1.CronJob:
+		job := &owner.Spec.JobTemplate
+		if isIndexed(&job.Spec) || len(job.Labels)+len(job.Annotations) > 0 || hasJobLabel(template.Meta.Labels) {
+			return false
+		}
+	}
+	return isPlainPod(template)
+}
+
+// longestPlainName leaves room for what controllers add to a name, so that none of it is cut.
+const longestPlainName = 200
+
+func isIndexed(job *batchv1.JobSpec) bool {
+	return ptr.Deref(job.CompletionMode, "") == batchv1.IndexedCompletion
+}
+
+func hasJobLabel(labels map[string]string) bool {
+	for label := range labels {
+		if strings.HasSuffix(label, "job-name") || strings.HasSuffix(label, "controller-uid") {
+			return true
+		}
+	}
+	return false
+}
+
+func isPlainPod(template podspec.Template) bool {
+	if len(template.Meta.Finalizers) > 0 || ptr.Deref(template.Spec.TerminationGracePeriodSeconds, 0) < 0 {
+		return false
+	}
+	for key := range template.Meta.Annotations {
+		if strings.Contains(key, "kubernetes.io/") {
+			return false
+		}
+	}
+	for container := range podspec.Containers(template.Spec) {
+		if container.Image == "" || container.Image != strings.TrimSpace(container.Image) {
+			return false
+		}
+	}
+	if slices.ContainsFunc(template.Spec.Volumes, func(v corev1.Volume) bool { return v.Image != nil || v.Ephemeral != nil }) {
+		return false
+	}
+	rest := *template.Spec
+	rest.Containers, rest.InitContainers, rest.Volumes = nil, nil, nil
+	rest.ImagePullSecrets, rest.Tolerations, rest.NodeSelector = nil, nil, nil
+	rest.SecurityContext, rest.TerminationGracePeriodSeconds = nil, nil
+	rest.AutomountServiceAccountToken, rest.EnableServiceLinks = nil, nil
+	rest.RestartPolicy, rest.DNSPolicy, rest.SchedulerName, rest.PriorityClassName = "", "", "", ""
+	rest.ServiceAccountName, rest.DeprecatedServiceAccount = "", ""
+	return reflect.ValueOf(&rest).Elem().IsZero()
+}

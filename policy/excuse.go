@@ -1,0 +1,138 @@
+package policy
+
+import (
+	"bytes"
+	"slices"
+
+	"github.com/kubevet/kubevet/policy/finding"
+	"github.com/kubevet/kubevet/policy/manifest"
+	"github.com/kubevet/kubevet/source/helm"
+	"github.com/kubevet/kubevet/source/render"
+)
+
+var (
+	hasPlaceholders = finding.Placeholder.Because("it has placeholders that some other tool fills in")
+	hasUnknowns     = finding.UnknownValue.Because("it depends on a value that only the cluster has")
+)
+
+// unfinished says why the object may not be what the cluster gets. It is zero for one that is.
+func (o *object) unfinished() finding.Skip {
+	switch {
+	case o.template != manifest.AsWritten:
+		return hasPlaceholders
+	case o.document.Unknown != render.AllKnown:
+		return hasUnknowns
+	}
+	return finding.Skip{}
+}
+
+// mayHavePlaceholders holds for the files of a walk and for bare overlays, which are often passed through envsubst.
+func (d *document) mayHavePlaceholders() bool {
+	u := d.unit
+	isBareOverlay := u.rendered != nil && !u.isChart() && u.rendered.Deployer == render.NoDeployer
+	return (u.isWalked() || isBareOverlay || d.Unknown != render.AllKnown) && bytes.ContainsRune(d.Text, '{')
+}
+
+// excuse drops the findings that prove nothing, since their value is yet to be filled in.
+func (t *tracer) excuse(found []finding.Finding) []finding.Finding {
+	o := t.object
+	if d := o.document; !d.mayHavePlaceholders() && d.Unknown == render.AllKnown {
+		return found
+	}
+	return slices.DeleteFunc(found, func(f finding.Finding) bool {
+		if !t.isExcused(f) {
+			return false
+		}
+		// A warning changes no verdict, so neither does its loss.
+		if !f.Warning {
+			o.entry.skip = hasPlaceholders
+			if skip := o.unfinished(); skip.IsSet() {
+				o.entry.skip = skip
+			}
+			// It proves nothing about other objects either.
+			o.facts = nil
+		}
+		return true
+	})
+}
+
+func (t *tracer) isExcused(f finding.Finding) bool {
+	o, spot := t.object, t.parsed.Locate(&f)
+	switch {
+	case o.template == manifest.WithActions && (!spot.Exact || spot.Node.IsCollection() && !spot.OnKey || spot.Node.Is(manifest.Null)):
+		// The lines that were left out may add or remove any field.
+		return true
+	case f.Span != nil:
+		return false
+	case o.document.Unknown == render.UnknownChanges && !t.follow(spot, render.Query{}).Known:
+		return true
+	case !o.document.mayHavePlaceholders():
+		return false
+	}
+	var written string
+	if spot.OnKey && spot.Key != nil {
+		written = spot.Key.Name()
+	} else if spot.Node.IsScalar() {
+		written = spot.Node.Value
+	}
+	// Text around a placeholder stays text, and a change to it stays a change, whatever is filled in.
+	if f.Cause == finding.NeedsCollection || f.Cause.IsForbiddenChange() || !spot.Exact && spot.Node.IsScalar() {
+		return manifest.IsPlaceholder(written)
+	}
+	return manifest.HasPlaceholder(written) || manifest.HasPlaceholder(f.Value)
+}
+
+// asUnusedPatch skips an invalid file that was meant as a patch, and makes warnings of its errors.
+func (o *object) asUnusedPatch(found []finding.Finding) {
+	file := o.unit().file
+	if file == nil || file.IsPatch == nil || o.unreadable || !finding.HasErrors(found) || !file.IsPatch(o.Kind, o.Name) {
+		return
+	}
+	o.entry.skip, o.facts = finding.Unused.Because("it looks like a patch, and no kustomization lists it"), nil
+	for i := range found {
+		found[i].Warning = true
+	}
+}
+
+// excuseDefaults skips the objects of a chart's defaults that fail only where each of its values files mends them.
+func (r *run) excuseDefaults(u *unit) {
+	variants := u.variants(r)
+	if len(variants) == 0 || slices.ContainsFunc(variants, func(v *unit) bool { return v.rendered.Failed() }) {
+		return
+	}
+	type fault struct {
+		source string
+		rule   finding.Rule
+		field  finding.Path
+	}
+	remaining := map[fault]bool{}
+	for _, variant := range variants {
+		for o := range variant.objects {
+			for _, f := range o.entry.faults {
+				remaining[fault{o.place().Source, f.Rule, f.Field.WithoutIndexes()}] = true
+			}
+		}
+	}
+	for o := range u.objects {
+		if slices.ContainsFunc(o.entry.faults, func(f finding.Finding) bool {
+			return remaining[fault{o.place().Source, f.Rule, f.Field.WithoutIndexes()}]
+		}) {
+			return
+		}
+	}
+	for o := range u.objects {
+		if len(o.entry.faults) > 0 {
+			o.entry = entry{skip: helm.NeedsValues(o.entry.faults[0])}
+		}
+	}
+}
+
+func (u *unit) objects(yield func(*object) bool) {
+	for _, d := range u.documents {
+		for _, o := range d.objects {
+			if !yield(o) {
+				return
+			}
+		}
+	}
+}

@@ -1,0 +1,20 @@
+package lint
+
+import (
+	"strings"
+
+	"github.com/kubevet/kubevet/policy/finding"
+	"github.com/kubevet/kubevet/policy/manifest"
+)
+
+func targetKind(path finding.Path, t target) []finding.Finding {
+	group := (&manifest.Content{APIVersion: t.apiVersion}).Group()
+	for _, kind := range []string{"Deployment", "StatefulSet", "DaemonSet", "ReplicaSet", "ReplicationController", "Job", "CronJob"} {
+		if kind != t.kind && strings.EqualFold(kind, t.kind) && !strings.Contains(group, ".") {
+			f := finding.TargetKind.New(path, "there is no kind %q, so the autoscaler finds no pods", t.kind).WithHint("Did you mean %q?", kind)
+			f.Fix.Value = kind
+			return []finding.Finding{f}
+		}
+	}
+	return nil
+}

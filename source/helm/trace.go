@@ -1,0 +1,162 @@
+package helm
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"slices"
+	"strings"
+
+	"github.com/kubevet/kubevet/internal/worker"
+	"github.com/kubevet/kubevet/policy/finding"
+	"github.com/kubevet/kubevet/policy/manifest"
+	"github.com/kubevet/kubevet/source/render"
+)
+
+// origin is the template and the release that a document came from.
+type origin struct {
+	*rendering
+	document renderedDocument
+}
+
+type traceKey worker.Key
+
+// Trace ends at the values key that set the field, with the template as a related place, or else at the template.
+func (o *origin) Trace(ctx context.Context, field render.Field, q render.Query) render.Trail {
+	request := o.traceRequest(field)
+	key, _ := json.Marshal(request) // it holds only text and numbers
+	result, _ := render.Once(o.session, traceKey(worker.KeyOf(key)), func() (traceResult, error) {
+		// With no answer, the trail ends at the template's file.
+		return traceTask.Run(ctx, o.session.Pool, o.call(), request)
+	})
+	template := o.toTemplate(ctx, result)
+	chosen, isChosen := choose(result.Hits, q)
+	for _, h := range result.Hits {
+		found, isSet := o.setterOf(h.Key)
+		switch {
+		case !isSet:
+		case isChosen && slices.Equal(h.Key, chosen.Key):
+			return o.toHit(ctx, found, h, q, template)
+		case found.field.Document != nil:
+			values := found.field.Where(ctx)
+			template = template.Through(finding.Values, values)
+			template.Unknown, template.Secret = template.Unknown || values.Unknown, template.Secret || values.Secret || found.source.Secret
+		}
+	}
+	if name := o.release.NameField; !isChosen && name.Document != nil && o.isNameAtFault(field, q) {
+		return name.Where(ctx).Partly().Through(finding.Template, template)
+	}
+	return template
+}
+
+func (o *origin) isNameAtFault(field render.Field, q render.Query) bool {
+	value := field.String("")
+	return !field.OnKey && strings.Contains(value, o.release.Name) && q.Mends(strings.ReplaceAll(value, o.release.Name, probe))
+}
+
+// choose returns the value that is to blame, if one is.
+func choose(hits []hit, q render.Query) (hit, bool) {
+	if len(hits) == 1 && hits[0].Whole {
+		// A template that drops the quotes of a sound string is itself at fault.
+		return hits[0], !q.NeedsString || !hits[0].IsString
+	}
+	// A value that is too long is mended by any shorter part, and then the longest is to blame.
+	hits = slices.Clone(hits)
+	slices.SortStableFunc(hits, func(a, b hit) int { return len(a.Without) - len(b.Without) })
+	for _, h := range hits {
+		if q.Mends(h.Without) {
+			return h, true
+		}
+	}
+	return hit{}, false
+}
+
+func (o *origin) traceRequest(field render.Field) traceRequest {
+	marked, text := field.Marked(), field.Tree.Document.Text
+	line := text[manifest.LineStart(text, marked.Start):marked.Start]
+	q := traceRequest{
+		Request: o.request, Document: o.document, Start: marked.Start, End: marked.End,
+		LineStart: marked.Start - len(bytes.TrimLeft(line, " -")), InText: field.Node == nil || len(field.Steps) == 0,
+	}
+	if q.InText {
+		return q
+	}
+	if field.Object != nil {
+		q.Steps = field.Object.Path.Steps()
+	}
+	q.Steps = append(q.Steps, field.Steps...)
+	if field.Spot.Key != nil {
+		q.Key, q.OnKey = field.Name(), field.OnKey
+	}
+	q.IsScalar, q.Scalar = field.Node.IsScalar(), field.Node.Scalar("")
+	if field.Node.Is(manifest.Map) {
+		for name := range field.Node.All() {
+			q.Children = append(q.Children, name)
+		}
+	}
+	return q
+}
+
+func (o *origin) toTemplate(ctx context.Context, result traceResult) render.Trail {
+	if len(result.Positions) == 0 {
+		return o.inFile(ctx, o.document.File, o.document.Line)
+	}
+	at := func(p position) render.Trail { return render.InText(o.files[p.File].File, p.Start, p.End) }
+	own := result.Positions[result.Own]
+	trail := at(own)
+	for i, p := range result.Positions {
+		role := finding.Helper
+		if i == 0 {
+			role = finding.Template
+		}
+		trail = trail.Through(role, at(p))
+	}
+	return o.files[own.File].part.editable(ctx, trail)
+}
+
+func (o *origin) toHit(ctx context.Context, found setter, h hit, q render.Query, template render.Trail) render.Trail {
+	if !h.Whole || h.Changed {
+		q = q.ForPart()
+	}
+	found.field.OnKey = h.OnKey && found.field.Exact && found.source.Assignment == ""
+	trail := o.toValues(ctx, found, q, template)
+	if !h.Whole || h.Changed || found.source.Assignment != "" {
+		trail = trail.Partly()
+	}
+	if h.Inside != "" && trail.Spot.Node != nil {
+		written := trail.Spot.Tree.Document.Text[trail.Spot.Node.Start:trail.Spot.Node.End]
+		if at := bytes.Index(written, []byte(h.Inside)); at >= 0 && bytes.Count(written, []byte(h.Inside)) == 1 {
+			start := trail.Spot.Node.Start + at
+			trail.Spot.Span = &manifest.Span{Start: start, End: start + len(h.Inside)}
+		}
+	}
+	return trail
+}
+
+// toValues leads to where a key of the values is set. The template, which stays the place for what the caller set, becomes related.
+func (r *rendering) toValues(ctx context.Context, found setter, q render.Query, template render.Trail) render.Trail {
+	if found.field.Document == nil {
+		template.Option = finding.Option{Name: finding.SetValue, Value: found.source.key()}
+		return template
+	}
+	trail := found.field.Trace(ctx, q)
+	if found.owner != nil {
+		trail = trail.Editable(ctx, finding.Values, found.owner.entry)
+	}
+	trail.Secret = trail.Secret || found.source.Secret
+	trail.Unknown = trail.Unknown || found.source.Unknown || r.release.Variables && manifest.HasPlaceholder(found.field.String(""))
+	trail.Known = r.release.UnknownBelow > 0 && found.rank >= r.release.UnknownBelow-1
+	// The nearest place comes first.
+	if template.File != nil && isTemplatePlace(template) {
+		role := finding.Template
+		if slices.ContainsFunc(template.Related, func(other finding.Related) bool { return other.Role == finding.Template }) {
+			role = finding.Helper
+		}
+		trail = trail.Through(role, template)
+	}
+	trail.Related = append(slices.Clip(trail.Related), template.Related...)
+	return trail
+}
+
+// isTemplatePlace is false for a trail that has moved from a pulled template to the entry that pulls it.
+func isTemplatePlace(t render.Trail) bool { return t.Spot.Node == nil }

@@ -1,0 +1,210 @@
+package helm
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"helm.sh/helm/v4/pkg/strvals"
+
+	"github.com/kubevet/kubevet/policy/finding"
+	"github.com/kubevet/kubevet/policy/manifest"
+	"github.com/kubevet/kubevet/source/render"
+	"github.com/kubevet/kubevet/source/tree"
+)
+
+// Values is one source of values: a map that is written somewhere, or an assignment as --set takes it.
+type Values struct {
+	// Field is the map. For an assignment, it is where the value is written, or zero if the caller gave it.
+	Field      render.Field
+	Assignment string
+	// AsString keeps an assignment's value from being read as a number or a boolean.
+	AsString bool
+	// Secret is set when the values are a Secret's.
+	Secret bool
+	// Unknown is set on an assignment whose value stands for one that only the cluster has.
+	Unknown bool
+}
+
+// ValuesIn returns the values of some documents, and notes any that is no map.
+func ValuesIn(ctx context.Context, documents []*render.Document, out *render.Output) []Values {
+	var all []Values
+	for _, document := range documents {
+		if at, f, broken := document.SyntaxError(ctx, false); broken {
+			out.Fail(at, f)
+		} else if top := document.Top(); top.IsSet() && !top.Node.Is(manifest.Map) {
+			out.Fail(top.Where(ctx), render.Errorf("values must be a map"))
+		} else if top.IsSet() {
+			all = append(all, Values{Field: top})
+		}
+	}
+	return all
+}
+
+// ValuesFrom reads a values file. entry is what names it.
+func ValuesFrom(ctx context.Context, s *render.Session, view tree.View, name string, entry render.Field, out *render.Output) []Values {
+	file, err := view.Open(name)
+	if err != nil {
+		out.Fail(entry.Where(ctx), render.Errorf("cannot read the values file %s: %v", view.NameOf(name), err))
+		return nil
+	}
+	return ValuesOf(ctx, s, file, out)
+}
+
+// ValuesOf takes a values file that has been read.
+func ValuesOf(ctx context.Context, s *render.Session, file *tree.File, out *render.Output) []Values {
+	out.Inputs = append(out.Inputs, file)
+	return ValuesIn(ctx, s.Documents(file), out)
+}
+
+func (v Values) wire() wireValues {
+	if v.Assignment != "" {
+		return wireValues{Assignment: v.Assignment, AsString: v.AsString}
+	}
+	return wireValues{JSON: v.Field.Node.JSON()}
+}
+
+// content is what the source sets. It is nil for an assignment that is malformed.
+func (v Values) content() *manifest.Node {
+	if v.Assignment == "" {
+		return v.Field.Node
+	}
+	assigned, err := strvals.Parse(v.Assignment)
+	if err != nil {
+		return nil
+	}
+	data, _ := json.Marshal(assigned) // it holds only scalars, maps and lists
+	return manifest.ParseValue(data, manifest.NoLimits).Root
+}
+
+// isEncrypted reports whether the values are a SOPS file's, which the deployer decrypts.
+func (v Values) isEncrypted() bool { return v.Assignment == "" && v.Field.Node.Has("sops.mac") }
+
+// secrets lists the scalars of values that are a Secret's.
+func (v Values) secrets() (texts []string) {
+	if root := v.content(); v.Secret && root != nil {
+		var collect func(*manifest.Node)
+		collect = func(n *manifest.Node) {
+			if n.Is(manifest.String) {
+				texts = append(texts, n.Value)
+			}
+			for _, inner := range n.All() {
+				collect(inner)
+			}
+		}
+		collect(root)
+	}
+	return texts
+}
+
+func has(n *manifest.Node, steps []string) bool {
+	for _, step := range steps {
+		n = n.Child(step)
+	}
+	return n != nil
+}
+
+func descend(field render.Field, steps []string) render.Field {
+	for _, step := range steps {
+		field = field.Key(step)
+	}
+	return field
+}
+
+// setter is the last source that sets a key of the values.
+type setter struct {
+	// field is zero when the caller assigned the value.
+	field  render.Field
+	source Values
+	// rank is the source's position among the release's, or -1 for a chart's defaults.
+	rank  int
+	owner *part
+}
+
+// setterOf goes through the release's values, the chart's defaults and then its subcharts', as Helm coalesces them.
+func (r *rendering) setterOf(steps []string) (setter, bool) {
+	for _, key := range spellings(steps) {
+		for rank := len(r.release.Values) - 1; rank >= 0; rank-- {
+			source := r.release.Values[rank]
+			if !has(source.content(), key) {
+				continue
+			}
+			if source.Assignment != "" {
+				return setter{field: source.Field, source: source, rank: rank}, true
+			}
+			return setter{field: descend(source.Field, key), source: source, rank: rank}, true
+		}
+		if found, ok := r.top.defaultOf(key); ok {
+			return found, true
+		}
+	}
+	return setter{}, false
+}
+
+// spellings gives the keys under which a value may have been set, the strongest first: a subchart's
+// global values are its parent's.
+func spellings(steps []string) [][]string {
+	var keys [][]string
+	for i, step := range steps {
+		if step != "global" {
+			continue
+		}
+		for above := range i {
+			keys = append(keys, append(steps[:above:above], steps[i:]...))
+		}
+		break
+	}
+	return append(keys, steps)
+}
+
+func (p *part) defaultOf(steps []string) (setter, bool) {
+	for i := len(p.defaults) - 1; i >= 0; i-- {
+		if field := descend(p.defaults[i].Field, steps); field.Exact {
+			return setter{field: field, rank: -1, owner: p}, true
+		}
+	}
+	if len(steps) > 0 && p.underKey(steps[0]) != nil {
+		return p.underKey(steps[0]).defaultOf(steps[1:])
+	}
+	return setter{}, false
+}
+
+// pathOf spells the steps of a values key.
+func pathOf(steps []string) finding.Path {
+	var path finding.Path
+	for _, step := range steps {
+		path = path.Step(step)
+	}
+	return path
+}
+
+// Assign writes an assignment whose value stays one value, whatever commas it has.
+func Assign(key, value string) string {
+	isList := strings.HasPrefix(value, "{") && strings.HasSuffix(value, "}")
+	if !isList {
+		value = strings.ReplaceAll(strings.ReplaceAll(value, `\,`, ","), ",", `\,`)
+	}
+	return key + "=" + value
+}
+
+// AssignText is Assign for text in which nothing has a special meaning.
+func AssignText(key, text string) string {
+	return key + "=" + strings.NewReplacer(`\`, `\\`, ",", `\,`, "{", `\{`).Replace(text)
+}
+
+// asWritten is a scalar of the values as a template prints it.
+func asWritten(value any) (text string, isScalar bool) {
+	switch value := value.(type) {
+	case string:
+		return value, true
+	case bool:
+		return strconv.FormatBool(value), true
+	case int64:
+		return strconv.FormatInt(value, 10), true
+	case float64:
+		return fmt.Sprint(value), true
+	}
+	return "", false
+}

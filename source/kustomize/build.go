@@ -1,0 +1,214 @@
+package kustomize
+
+import (
+	"context"
+	"encoding/json"
+	"maps"
+	"path"
+	"regexp"
+	"slices"
+	"strconv"
+
+	"sigs.k8s.io/kustomize/api/types"
+	"sigs.k8s.io/kustomize/kyaml/resid"
+
+	"github.com/kubevet/kubevet/internal/worker"
+	"github.com/kubevet/kubevet/policy/finding"
+	"github.com/kubevet/kubevet/source/render"
+)
+
+// build is one run of a plan.
+type build struct {
+	*Plan
+	// sources are the documents of all resources, by the numbers of their markers.
+	sources []source
+	// numbers are the markers of each resource's documents.
+	numbers map[*resource][]int
+	built   []*render.Document
+	objects []builtObject
+}
+
+type source struct {
+	*render.Document
+	layer *layer
+}
+
+// Build returns the plan's objects, or why it has none.
+func (p *Plan) Build(ctx context.Context, target render.Target) render.Output {
+	return p.BuildOnly(ctx, target, nil)
+}
+
+// BuildOnly is Build for the resources that keep picks. What needs any other is left out with them.
+func (p *Plan) BuildOnly(ctx context.Context, target render.Target, keep func(*render.Document) bool) render.Output {
+	var out render.Output
+	out.Add(p.planned)
+	isScaffold := func(problem render.Problem) bool { return problem.Skip.Code == finding.Placeholder }
+	if i := slices.IndexFunc(out.Problems, isScaffold); i >= 0 {
+		out.Problems = out.Problems[i : i+1]
+		return out
+	}
+	b := &build{Plan: p, numbers: map[*resource][]int{}}
+	if !out.Failed() {
+		b.gatherSources(ctx, target, keep, &out)
+	}
+	if out.Failed() {
+		return out
+	}
+	isPartial := p.lacksObjects || keep != nil || len(out.Problems) > 0
+	result, err := b.run(ctx, p.layers[0], p.entries, isPartial)
+	switch {
+	case err != nil:
+		p.failInto(ctx, &out, p.layers[0], p.layers[0].top, p.session.WorkerFailure(err, "the build", "max-build-time"))
+	case result.Failure != "" && isPartial && len(out.Problems) > 0:
+		// What is not at hand has its own result. The rest needs it.
+		out.Problems[0].Skip.Reason += ", and the kustomization does not build without it"
+	case result.Failure != "":
+		b.explain(ctx, result.Failure, &out)
+	default:
+		b.addObjects(result.Objects, &out)
+		out.Targets = append(out.Targets, b.patchTargets(isPartial)...)
+	}
+	return out
+}
+
+func (p *Plan) failInto(ctx context.Context, out *render.Output, l *layer, at render.Field, f finding.Finding) {
+	out.Fail(l.editable(ctx, at.Where(ctx)), f)
+}
+
+func (b *build) gatherSources(ctx context.Context, target render.Target, keep func(*render.Document) bool, out *render.Output) {
+	for _, l := range b.layers {
+		for _, r := range l.resources {
+			documents := r.documents
+			if r.chart != nil {
+				inflated := r.chart.render(ctx, target)
+				documents, inflated.Documents = inflated.Documents, nil
+				out.Add(inflated)
+			}
+			for _, document := range documents {
+				if keep == nil || l.holdsPlugins || document.MayHold("builtin") || keep(document) {
+					b.numbers[r], b.sources = append(b.numbers[r], len(b.sources)), append(b.sources, source{document, l})
+				}
+			}
+		}
+	}
+}
+
+type buildKey worker.Key
+
+// run builds one layer, with only the entries up to a number.
+func (b *build) run(ctx context.Context, root *layer, lastEntry int, isPartial bool) (result, error) {
+	q := request{Root: root.virtualFolder()}
+	var keys [][]byte
+	for _, l := range b.layers[root.id:] {
+		if !l.isWithin(root) {
+			break
+		}
+		q.Files = append(q.Files, wireFile{Path: path.Join(l.virtualFolder(), "kustomization.yaml"), Data: l.kustomization(lastEntry, isPartial)})
+		for _, name := range slices.Sorted(maps.Keys(l.loads)) {
+			q.Files = append(q.Files, wireFile{Path: path.Join("/", strconv.Itoa(l.id), name), Data: l.loads[name].Data})
+		}
+		for i, r := range l.resources {
+			file := wireFile{Path: path.Join(l.virtualFolder(), resourceName(i)), FromHelm: r.chart != nil}
+			for _, number := range b.numbers[r] {
+				file.Documents = append(file.Documents, wireDocument{number, b.sources[number].Text})
+			}
+			q.Files = append(q.Files, file)
+		}
+	}
+	for _, file := range q.Files {
+		keys = append(keys, []byte(file.Path), file.Data)
+		for _, document := range file.Documents {
+			keys = append(keys, []byte(strconv.Itoa(document.Number)), document.Text)
+		}
+	}
+	return render.Render(b.session, buildKey(worker.KeyOf(keys...)), result.size, func() (result, error) {
+		return buildTask.Run(ctx, b.session.Pool, worker.Call{Time: b.session.BuildTime, MayNeedMore: true}, q)
+	})
+}
+
+// virtualFolder keeps the layer's own path below a folder of its number, so that its relative paths hold.
+func (l *layer) virtualFolder() string { return path.Join("/", strconv.Itoa(l.id), l.folder) }
+
+func (l *layer) isWithin(outer *layer) bool {
+	for ; l != nil; l = l.parent {
+		if l == outer {
+			return true
+		}
+	}
+	return false
+}
+
+// kustomization writes a layer's file for the build.
+func (l *layer) kustomization(lastEntry int, isPartial bool) []byte {
+	var all map[string]any
+	settings, _ := json.Marshal(l.settings) // it came from JSON
+	_ = json.Unmarshal(settings, &all)
+	for list, entries := range l.lists {
+		var values []any
+		for _, e := range entries {
+			switch {
+			case e.order > lastEntry:
+			case isPartial:
+				values = append(values, withoutDemands(list, e)...)
+			default:
+				values = append(values, e.value)
+			}
+		}
+		all[list] = values
+	}
+	if isPartial {
+		// These come first, as patchesStrategicMerge would.
+		merges, _ := all["patchesStrategicMerge"].([]any)
+		patches, _ := all["patches"].([]any)
+		all["patches"], all["patchesStrategicMerge"] = append(merges, patches...), nil
+	}
+	data, _ := json.Marshal(all)
+	return data
+}
+
+// withoutDemands returns an entry in a form that does not fail if its object is missing. A patch fails
+// when it finds its object by name, and not when it has a target.
+func withoutDemands(list string, e entry) []any {
+	patch, isPatch := e.value.(types.Patch)
+	if list == "replicas" || list == "vars" {
+		return nil
+	}
+	if list != "patchesStrategicMerge" && (!isPatch || patch.Target != nil) {
+		return []any{e.value}
+	}
+	var targeted []any
+	for _, document := range e.documents {
+		for object := range document.Objects() {
+			target := &types.Selector{ResId: resid.ResId{Gvk: resid.Gvk{Kind: object.Object.Kind}, Name: regexp.QuoteMeta(object.Object.Name)}}
+			targeted = append(targeted, types.Patch{Patch: string(object.Object.JSON), Target: target})
+		}
+	}
+	return targeted
+}
+
+func (b *build) addObjects(objects []builtObject, out *render.Output) {
+	b.objects = objects
+	for _, object := range objects {
+		o := &origin{build: b, object: object, layer: b.layers[0]}
+		written, unknown := b.layers[0].top.Document.WrittenAt(), render.AllKnown
+		switch {
+		case object.Source >= 0 && object.Source < len(b.sources):
+			from := b.sources[object.Source]
+			o.source, o.layer, written, unknown = from.Document, from.layer, from.WrittenAt(), from.Unknown
+		case object.Generator >= 0 && object.Generator < len(b.generators):
+			o.generator = b.generators[object.Generator]
+			place := o.generator.field.Place()
+			o.layer, written = o.generator.layer, finding.LinePlace(place.Source, place.Line)
+		}
+		document := render.NewDocument(object.JSON, o, written, b.session.Limits)
+		document.Unknown = unknown
+		if o.source != nil {
+			document.Template, document.CreatedOnly = o.source.Template, o.source.CreatedOnly
+		}
+		if b.lacksChanges {
+			document.Unknown = render.UnknownChanges
+		}
+		b.built = append(b.built, document)
+	}
+	out.Documents = append(out.Documents, b.built...)
+}
