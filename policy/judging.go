@@ -259,6 +259,12 @@ func (r *run) conclude(t *trial) []finding.Finding {
 	o.entry.skip, o.entry.isUpdate, o.entry.qos = verdict.Skip, verdict.IsUpdate, verdict.QoS
 	o.facts = r.placeFacts(o, t.asked.facts)
 	found := slices.Clone(verdict.Findings)
+	for i, f := range found {
+		// Operators add fields faster than catalogs follow them.
+		if o.catalog != "" && f.Rule == finding.UnknownField && f.Cause != finding.FieldSlip && !f.Field.Within("metadata") {
+			found[i].Warning = true
+		}
+	}
 	if t.stricter != nil {
 		found = append(found, slices.DeleteFunc(slices.Clone(t.stricter.verdict.Findings), func(f finding.Finding) bool { return f.Warning })...)
 	}

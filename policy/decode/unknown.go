@@ -31,6 +31,7 @@ func Unknown(path finding.Path, name string, levels []Level) finding.Finding {
 		return f
 	}
 	here := levels[len(levels)-1]
+	f.Cause = finding.FieldSlip
 	closest := suggest.Closest(name, here.Shape.Fields())
 	if strings.EqualFold(closest, name) {
 		f.Fix.Key = closest
@@ -45,6 +46,7 @@ func Unknown(path finding.Path, name string, levels []Level) finding.Finding {
 	if closest != "" {
 		return f.WithHint("Did you mean %q?", closest)
 	}
+	f.Cause = ""
 	if below := findBelow(here.Shape, name, 3); below != "" {
 		return f.WithHint("%q belongs under %q. Move it there.", name, below)
 	}

@@ -10,6 +10,8 @@ const (
 	TemplateSyntax Cause = "template-syntax"
 	// NeedsString is a number or a boolean where a string belongs.
 	NeedsString Cause = "needs-string"
+	// FieldSlip is an unknown field that is a known one, misspelt or indented wrongly.
+	FieldSlip Cause = "field-slip"
 	// NeedsCollection is a scalar where a map or a list belongs.
 	NeedsCollection Cause = "needs-collection"
 )
