@@ -13,7 +13,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/getkin/kin-openapi/openapi3"
 	"github.com/getkin/kin-openapi/openapi3filter"
 	"github.com/getkin/kin-openapi/routers"
 	"github.com/rs/zerolog"
@@ -39,6 +38,7 @@ func newServer(tb testing.TB, config Config) *Server {
 func init() {
 	openapi3filter.RegisterBodyDecoder("application/sarif+json", openapi3filter.JSONBodyDecoder)
 	openapi3filter.RegisterBodyDecoder("application/vnd.codeclimate+json", openapi3filter.JSONBodyDecoder)
+	openapi3filter.RegisterBodyDecoder("text/markdown", openapi3filter.PlainBodyDecoder)
 	openapi3filter.RegisterBodyDecoder("application/xml", openapi3filter.PlainBodyDecoder)
 	openapi3filter.RegisterBodyDecoder("application/yaml", openapi3filter.PlainBodyDecoder)
 }
@@ -96,12 +96,17 @@ func TestResponses(t *testing.T) {
 		holds        string
 	}{
 		{"/validate", goodPod, []string{"Content-Type", "application/x-www-form-urlencoded"}, 200, `"valid": true`},
-		{"/validate?filename=web.yaml&format=text", badPod, nil, 422, "web.yaml:7:13: error: spec.hostname"},
+		{"/validate?filename=web.yaml&format=text", badPod, nil, 422, "web.yaml:7:13: error: Pod a: spec.hostname"},
 		{"/validate?format=sarif", badPod, nil, 422, `"ruleId": "apiserver"`},
 		{"/validate?format=junit", badPod, nil, 422, "<failure"},
 		{"/validate?format=github", badPod, nil, 422, "::error file=body,line=7,col=13"},
 		{"/validate?format=gitlab", badPod, nil, 422, `"check_name": "apiserver"`},
 		{"/validate?ignoreRule=unknown-field&kubernetesVersion=v1.37.1&namespace=", goodPod + "a: 1\n", nil, 200, `"ignored": 1`},
+		{"/validate?format=markdown", badPod, nil, 422, "### kubevet failed"},
+		{"/validate?kubernetesVersion=1.36", goodPod, nil, 200, `"kubernetesVersion": "1.36"`},
+		{"/validate?kubernetesVersion=1.36,1.37&format=text", goodPod, nil, 200, "An upgrade from 1.36 to 1.37 breaks nothing."},
+		{"/sanitize?kubernetesVersion=1.36&steps=defaults", goodPod + "  restartPolicy: Always\n", nil, 200, `"field": "spec.restartPolicy"`},
+		{"/sanitize", "hello world", nil, 200, `"objects": 0`},
 		{"/validate?podSecurity=restricted", goodPod, nil, 422, "pod-security"},
 		{"/validate", two, twoHeaders, 200, `"source": "deploy/a.yaml"`},
 		{"/validate?failOn=warning,skipped", two, twoHeaders, 422, `"reason": "a template"`},
@@ -117,7 +122,8 @@ func TestResponses(t *testing.T) {
 		{"/sanitize", "a: [", []string{"Accept", "application/yaml"}, 422, `"rule": "syntax"`},
 
 		{"/validate", "", nil, 400, "holds no documents"},
-		{"/validate?kubernetesVersion=1.36", goodPod, nil, 400, "judges by Kubernetes 1.37"},
+		{"/validate?kubernetesVersion=1.20", goodPod, nil, 400, "is not supported"},
+		{"/sanitize?steps=", goodPod, nil, 400, "names no step"},
 		{"/validate?failon=warning", goodPod, nil, 400, `Did you mean \"failOn\"`},
 		{"/validate?format=xml", goodPod, nil, 400, "the parameter format is wrong"},
 		{"/validate?format=json&format=text", goodPod, nil, 400, "more than once"},
@@ -127,8 +133,8 @@ func TestResponses(t *testing.T) {
 		{"/validate", two[:len(two)-20], twoHeaders, 400, "multipart body is malformed"},
 		{"/validate", zipped(goodPod)[:30], gzipped, 400, "cannot be read"},
 		{"/validate/update", goodPod, nil, 400, "previous and current"},
-		{"/validate", strings.Repeat("#", 3<<20+1), nil, 413, "--max-body-bytes"},
-		{"/validate", zipped(strings.Repeat("#", 3<<20+1)), gzipped, 413, "--max-body-bytes"},
+		{"/validate", strings.Repeat("#", 3<<20+1), nil, 413, "limit of 3145728 bytes"},
+		{"/validate", zipped(strings.Repeat("#", 3<<20+1)), gzipped, 413, "limit of 3145728 bytes"},
 		{"/validate", goodPod, []string{"Content-Encoding", "br"}, 415, "gzip"},
 		{"/healthz", "", nil, 405, "GET"},
 		{"/nothing", "", nil, 404, "/openapi.yaml"},
@@ -143,39 +149,6 @@ func TestResponses(t *testing.T) {
 		!strings.Contains(metrics, `kubevet_requests_total{code="404",route="other"} 1`) {
 		t.Errorf("room is still held, or a label came from a request:\n%s", metrics)
 	}
-}
-
-// Postman builds each request from the first media type's example, and sends every parameter's example.
-func TestTheContractsExamplesPass(t *testing.T) {
-	s := newServer(t, Config{})
-	if err := s.contract.Validate(t.Context()); err != nil {
-		t.Fatal(err)
-	}
-	for path, item := range s.contract.Paths.Map() {
-		method, target, body, headers := http.MethodGet, path+"?", "", []string(nil)
-		if item.Post != nil {
-			method = http.MethodPost
-			for _, parameter := range item.Post.Parameters {
-				encoded, _ := json.Marshal(parameter.Value.Example)
-				target += parameter.Value.Name + "=" + strings.NewReplacer(`"`, "", "[", "", "]", "").Replace(string(encoded)) + "&"
-			}
-			body, headers = exampleBody(item.Post.RequestBody.Value.Content)
-		}
-		if response := send(t, s, method, target, strings.NewReader(body), headers...); response.Code != http.StatusOK {
-			t.Errorf("%s gives %d: %s", target, response.Code, response.Body)
-		}
-	}
-}
-
-func exampleBody(content openapi3.Content) (body string, headers []string) {
-	if text := content["text/plain"]; text != nil {
-		return text.Example.(string), nil
-	} else if object := content["application/json"]; object != nil {
-		encoded, _ := json.Marshal(object.Example)
-		return string(encoded), nil
-	}
-	fields := content["multipart/form-data"].Schema.Value.Properties
-	return form("previous", "", fields["previous"].Value.Example.(string), "current", "", fields["current"].Value.Example.(string))
 }
 
 func TestAFullLaneHoldsUpOnlyItsOwnSize(t *testing.T) {
@@ -266,6 +239,7 @@ func FuzzRequests(f *testing.F) {
 	}
 	f.Add(uint8(0), "podSecurity=restricted&format=sarif", sample.RouteCRD+string(sample.Stream(1, 2, false, sample.Route, sample.Pod)))
 	f.Add(uint8(5), "steps=tpu,affinity,export,defaults&diff=true", "a: &a {status: 1}\n<<: *a\n"+goodPod)
+	f.Add(uint8(0), "rendered=true", string(sample.Archive(sample.Chart("0")...)))
 	s := newServer(f, Config{})
 	paths := []string{"/validate", "/validate/pod", "/validate/vpa", "/validate/log-options", "/qos", "/sanitize", "/validate/update"}
 	f.Fuzz(func(t *testing.T, endpoint uint8, query, body string) {

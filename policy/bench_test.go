@@ -13,7 +13,7 @@ import (
 func BenchmarkCheck(b *testing.B) {
 	const objects = 1000
 	deployments, exported := sample.Stream(1, objects, false, sample.Deployment), sample.Stream(1, objects, false, sample.Exported)
-	heap.ForInput(len(deployments))
+	heap.AfterReading(len(deployments))
 	for name, request := range map[string]policy.Request{
 		"deployments": {Files: files(string(deployments))},
 		"mixed":       {Files: files(string(sample.Stream(1, objects, false, sample.Mixed...)))},

@@ -6,6 +6,8 @@ import (
 	"strings"
 	"testing"
 
+	"sigs.k8s.io/yaml"
+
 	"github.com/kubevet/kubevet/api"
 	"github.com/kubevet/kubevet/policy"
 	"github.com/kubevet/kubevet/policy/manifest"
@@ -95,4 +97,23 @@ func TestMain(m *testing.M) {
 		panic(err)
 	}
 	m.Run()
+}
+
+const guaranteed = "resources: {limits: {cpu: 1, memory: 1Gi}}"
+
+func sanitized(t *testing.T, text string, steps ...api.Step) *api.Sanitized {
+	t.Helper()
+	result, err := checker.Sanitize(t.Context(), files(text)[0], steps)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return result
+}
+
+func valueOf(t *testing.T, text string) (value any) {
+	t.Helper()
+	if err := yaml.Unmarshal([]byte(text), &value); err != nil {
+		t.Fatal(err)
+	}
+	return value
 }

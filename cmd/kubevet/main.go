@@ -28,7 +28,7 @@ var errFailed = errors.New("the input did not pass")
 
 func main() { os.Exit(run(context.Background(), os.Args[1:], os.Stdin, os.Stdout, os.Stderr)) }
 
-func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
+func rootCommand() *cobra.Command {
 	root := &cobra.Command{
 		Use:     "kubevet",
 		Short:   "Kubernetes' own verdict on what a repository deploys, with no cluster",
@@ -39,6 +39,11 @@ func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 	}
 	root.AddCommand(validateCommand(), qosCommand(), sanitizeCommand(), serveCommand(), healthCommand(), rulesCommand(), versionCommand())
 	root.SetFlagErrorFunc(suggestFlag)
+	return root
+}
+
+func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
+	root := rootCommand()
 	root.SetArgs(args)
 	root.SetIn(stdin)
 	root.SetOut(stdout)

@@ -65,6 +65,10 @@ func (d *Draft) echoes(f, other finding.Finding) bool {
 	case finding.SchemaFormat:
 		return other.Cause == finding.SchemaType && other.Path() == f.Path()
 	case finding.SchemaType:
+		// The list of allowed values says more than their type.
+		if other.Cause == finding.UnsupportedValue && other.Path() == f.Path() {
+			return true
+		}
 		// A field that takes an integer or a string is also put to each type alone.
 		return other.Cause == finding.SchemaType && other.Path() == f.Path() && len(other.Details[0]) > len(f.Details[0])
 	}

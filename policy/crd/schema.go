@@ -66,7 +66,7 @@ func onlyLimitsNames(s v1.JSONSchemaProps) bool {
 // inLogic is set below allOf, anyOf, oneOf and not, where a schema only adds conditions.
 func undoConversion(s map[string]any, inLogic bool) {
 	// Descriptions are most of a schema's size, and nothing here shows them.
-	for _, key := range []string{"description", "$schema", "id", "x-kubernetes-group-version-kind"} {
+	for _, key := range []string{"description", "$schema", "id", "definitions", "x-kubernetes-group-version-kind"} {
 		delete(s, key)
 	}
 	// A CRD prunes unknown fields in any case, and kubevet reports them.

@@ -12,7 +12,6 @@ import (
 	"sigs.k8s.io/kustomize/api/krusty"
 	kustomizeresource "sigs.k8s.io/kustomize/api/resource"
 	"sigs.k8s.io/kustomize/api/types"
-	"sigs.k8s.io/kustomize/kyaml/filesys"
 	"sigs.k8s.io/kustomize/kyaml/openapi"
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
@@ -76,7 +75,7 @@ var buildTask = worker.NewTask("kustomize build", func(q request) (r result, _ e
 		openapi.ResetOpenAPI()
 		usedOwnSchema = false
 	}
-	files := filesys.MakeFsInMemory()
+	files := newMemory()
 	for _, file := range q.Files {
 		usedOwnSchema = usedOwnSchema || bytes.Contains(file.Data, []byte(`"openapi":`))
 		if err := files.WriteFile(file.Path, file.content()); err != nil {

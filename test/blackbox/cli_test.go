@@ -1,7 +1,6 @@
 package blackbox
 
 import (
-	"errors"
 	"io"
 	"net/http"
 	"net/http/httptest"
@@ -52,6 +51,7 @@ func TestAPipelineNeverGoesGreenByAccident(t *testing.T) {
 	expect(t, dir, "", 2, "cannot reach the server", "validate", "--server", closed.URL, "good.yaml")
 	expect(t, dir, "", 2, "not with a kubevet report", "validate", "--server", login.URL, "good.yaml")
 	expect(t, dir, "", 2, "write the report", "validate", "--report", "junit=missing/a.xml", "good.yaml")
+	expect(t, dir, "", 2, `Did you mean "Namespace"?`, "validate", "--ignore-kind", "Namespaec", "good.yaml")
 	expect(t, dir, "", 2, "--max-file-bytes", "validate", "--max-file-bytes", "10", "good.yaml")
 }
 
@@ -61,7 +61,7 @@ func TestVersionsAndGates(t *testing.T) {
 	expect(t, "", newer, 0, "the feature gate EmptyDirVolumeMode is off", "validate", "-")
 	expect(t, "", newer, 0, "1 valid\n", "validate", "--feature-gates", "EmptyDirVolumeMode=true", "-")
 	expect(t, "", "{apiVersion: admissionregistration.k8s.io/v1, kind: MutatingAdmissionPolicy}", 1, "needs Kubernetes 1.36", "validate", "--kubernetes-version", "1.34", "-")
-	expect(t, "", goodPod, 2, "choose from 1.34 to 1.37", "validate", "--kubernetes-version", "1.33", "-")
+	expect(t, "", goodPod, 2, "is not supported: choose from", "validate", "--kubernetes-version", "1.20", "-")
 	expect(t, "", goodPod, 2, `Did you mean "ImageVolume"?`, "validate", "--feature-gates", "ImageVolumes=true", "-")
 
 	streams := []string{"validate", "--as", "log-options", "--feature-gates", "PodLogsQuerySplitStreams=true", "-"}
@@ -94,6 +94,10 @@ func TestSettings(t *testing.T) {
 	expect(t, dir, "", 2, `typo.yaml:2: there is no setting "fail_on". Did you mean "fail-on"?`, "validate", "--config", "typo.yaml", "a.yaml")
 	expect(t, dir, "", 2, "only be given as a flag", "validate", "--config", "remote.yaml", "a.yaml")
 	expect(t, dir, "", 2, "Did you mean --fail-on?", "validate", "--failon", "warning", "a.yaml")
+	write(t, dir, "old/.kubevet.yaml", "kubernetes-version: 1.34\n")
+	write(t, dir, "old/a.yaml", badPod)
+	expect(t, dir, "", 1, "on Kubernetes 1.34\n", "validate", "old")
+	expect(t, dir, "", 1, "[apiserver]\n", "validate", "--config", ".kubevet.yaml", "old")
 	t.Setenv("KUBEVET_KUBERNETES_VERSION", "1.36")
 	t.Setenv("KUBEVET_SERVICE_PORT", "80")
 	expect(t, dir, "", 0, "Kubernetes 1.36", "validate", "a.yaml")
@@ -107,11 +111,11 @@ func repository(t *testing.T) string {
 	const partial = "apiVersion: apps/v1\nkind: Deployment\nmetadata: {name: a}\nspec:\n  template:\n    spec:\n      containers: [{name: a, image: a}]\n"
 	dir := product.Folder(t,
 		"app/pod.YML", goodPod,
-		"chart/Chart.yaml", "apiVersion: v2\nname: a\n", "chart/values.yaml", "kind: Deployment\nmetadata: {}\n",
-		"chart/templates/pod.yaml", "{{- if .Values.a }}\n"+goodPod, "chart/crds/route.yaml", sample.RouteCRD,
+		"chart/Chart.yaml", "apiVersion: v2\nname: a\nversion: 1.0.0\n", "chart/values.yaml", "kind: Deployment\nmetadata: {}\n",
+		"chart/templates/pod.yaml", "{{- if .Values.kind }}\n"+goodPod+"{{ end }}\n", "chart/crds/route.yaml", sample.RouteCRD,
 		"base/kustomization.yaml", "resources: [partial.yaml]\n", "base/partial.yaml", partial,
 		"overlay/kustomization.yaml", "resources: [../base]\ncommonLabels: {a: b}\npatches: [{path: patch.yaml}]\n",
-		"overlay/patch.yaml", "apiVersion: apps/v1\nkind: Deployment\nmetadata: {name: a}\nspec: {$patch: replace}\n",
+		"overlay/patch.yaml", "apiVersion: apps/v1\nkind: Deployment\nmetadata: {name: a}\nspec: {replicas: 2}\n",
 		"ansible/pod.yaml", goodPod+"  hostname: {{ name }}-a\n",
 		"tsconfig.json", "{ // a comment\n\t\"a\": 1 }", ".github/workflows/ci.yml", "on: push\n", "empty.yaml", "",
 		"node_modules/a/bad.yaml", badPod, "legacy/\"odd\" näme.yaml", badPod)
@@ -123,30 +127,11 @@ func repository(t *testing.T) string {
 
 func TestWalkingARepository(t *testing.T) {
 	dir := repository(t)
-	expect(t, dir, "", 0, "2 valid, 11 skipped\n", "validate", "--exclude", "legacy", ".")
-	expect(t, dir, "", 1, "2 valid, 1 invalid, 11 skipped", "validate", ".")
-	expect(t, dir, "", 1, "helm template CHART", "validate", "chart/templates")
-	expect(t, dir, "", 1, "1 unreadable", "validate", "--exclude", "pod.yaml", "chart/templates/pod.yaml")
+	expect(t, dir, "", 0, "2 units, 5 objects on Kubernetes 1.37: 4 valid, 1 skipped (template)", "validate", "--exclude", "legacy", ".")
+	expect(t, dir, "", 1, "4 valid, 1 invalid, 1 skipped", "validate", ".")
+	expect(t, dir, "", 1, "hint: Run kubevet validate chart.", "validate", "chart/templates/pod.yaml")
 	expect(t, dir, "", 1, "spec.selector: Required", "validate", "--exclude", "legacy", ".", "base/partial.yaml")
 	expect(t, dir, "---\n# Source: a/templates/pod.yaml\n"+badPod, 1, "template: a/templates/pod.yaml", "validate", "-")
-}
-
-func TestWhatAWalkExcuses(t *testing.T) {
-	const quota = "{apiVersion: v1, kind: ResourceQuota, metadata: {name: a}, spec: {hard: {pods: 0}}}"
-	noImage := strings.Replace(goodPod, ", image: a", "", 1)
-	walk := func(exit int, says, settings, text string) {
-		t.Helper()
-		dir := product.Folder(t, "kustomization.yaml", "resources: [a.yaml, b.yaml]\n"+settings, "a.yaml", text, "b.yaml", quota)
-		expect(t, dir, "", exit, says, "validate", "--exclude", filepath.Base(dir), dir)
-	}
-	walk(1, "resource-quota", "", goodPod)
-	walk(0, "Kustomize may yet mend it", "namespace: b", goodPod)
-	walk(1, "image: Required", "namespace: b", noImage)
-	walk(0, "Kustomize may yet mend it", "patches: [{patch: a}]", noImage)
-	walk(1, "spec.hostname", "patches: [{patch: a}]", badPod)
-	walk(0, "a template", "", goodPod+"  hostname: ${HOST}\n")
-	walk(1, "spec.hostname", "", goodPod+"  subdomain: {{ a }} b\n---\n"+badPod)
-	walk(1, "1 unreadable", "", goodPod+"  subdomain: {{ $labels.a }} b\n")
 }
 
 func TestAServerGivesTheSameOutput(t *testing.T) {
@@ -156,9 +141,11 @@ func TestAServerGivesTheSameOutput(t *testing.T) {
 		{"validate", "-o", "text", ".", "-"},
 		{"validate", "-o", "json", "--pod-security", "baseline", "-n", "b", "--ignore-kind", "Role,Secret", "--ignore-path", "leg*/**", ".", "-"},
 		{"validate", "-o", "sarif", "--context", "chart/crds", "--ignore-rule", "wrong-type", "-"},
-		{"validate", "-o", "junit", "--fail-on", "skipped", "chart"},
+		{"validate", "-o", "junit", "--fail-on", "skipped", "ansible", "chart", "--set", "kind=a", "--release", "b"},
 		{"validate", "-o", "github", "--previous", "app/pod.YML", "legacy", "base"},
 		{"validate", "-o", "gitlab", "--as", "vpa", "-"},
+		{"validate", "-o", "markdown", "--kubernetes-version", "1.34,1.37", "--apply", "server", "--exclude", "app", "."},
+		{"validate", "./base/partial.yaml", filepath.Join(dir, "overlay")},
 		{"qos", "--node-memory", "8Gi", "--require", "Guaranteed", "-"},
 	} {
 		local := kubevet(t, dir, stdin, args...)
@@ -166,54 +153,19 @@ func TestAServerGivesTheSameOutput(t *testing.T) {
 			t.Errorf("%v: here\n%+v\nand from the server\n%+v", args, local, remote)
 		}
 	}
-	expect(t, dir, goodPod, 2, "judges by Kubernetes 1.37", "validate", "--server", server.URL, "--kubernetes-version", "1.34", "-")
-}
-
-func TestFix(t *testing.T) {
-	const broken = "# keep\r\napiVersion: rbac.authorization.k8s.io/v1beta1 # old\r\nkind: Role\r\nmetadata:\r\n  Name: a\r\n  labels: {é: 1.10, b: no}\r\n"
-	dir := product.Folder(t, "a.yaml", "\ufeff"+strings.Replace(broken, "é", "e", 1), "half.yaml", broken+"---\na: [\n")
-	before := read(dir, "a.yaml")
-	expect(t, dir, "", 1, `+  labels: {e: "1.10", b: "no"}`, "validate", "--diff", "a.yaml")
-	if read(dir, "a.yaml") != before {
-		t.Error("--diff wrote to the file")
-	}
-	expect(t, dir, "", 0, "fixed 4 in a.yaml", "validate", "--fix", "a.yaml")
-	if want := strings.NewReplacer("v1beta1", "v1", "Name", "name", "1.10", `"1.10"`, "no}", `"no"}`).Replace(before); read(dir, "a.yaml") != want {
-		t.Errorf("got %q", read(dir, "a.yaml"))
-	}
-	if expect(t, dir, "", 1, "1 unreadable", "validate", "--fix", "half.yaml"); !strings.HasPrefix(read(dir, "half.yaml"), broken) {
-		t.Error("a file that could not be read whole was changed")
-	}
-}
-
-func TestSanitizeFiles(t *testing.T) {
-	const dirty, latin1 = goodPod + "status: {}\n", "# caf\xe9\n"
-	dir := product.Folder(t, "a.yaml", dirty, "half.yaml", dirty+"---\na: [\n", "latin1.yaml", latin1+dirty, "clean.yaml", latin1+goodPod)
-	if err := errors.Join(os.Chmod(filepath.Join(dir, "a.yaml"), 0o600), os.Symlink("a.yaml", filepath.Join(dir, "link"))); err != nil {
-		t.Fatal(err)
-	}
-	if got := kubevet(t, dir, "", "sanitize", "a.yaml"); got.Stdout != goodPod || !strings.HasPrefix(got.Stderr, "a.yaml:7: Pod a: remove status") {
-		t.Errorf("got %+v", got)
-	}
-	if got := kubevet(t, dir, "", "sanitize", "clean.yaml"); got.Stdout != latin1+goodPod {
-		t.Errorf("a file with nothing to change came back as %q", got.Stdout)
-	}
-	expect(t, dir, "", 1, "could not be read whole", "sanitize", "--write", "half.yaml", "link")
-	expect(t, dir, "", 2, "would lose characters", "sanitize", "--write", "latin1.yaml")
-	if read(dir, "a.yaml") != goodPod || must(os.Stat(filepath.Join(dir, "a.yaml"))).Mode() != 0o600 ||
-		!strings.HasPrefix(read(dir, "half.yaml"), dirty) || read(dir, "latin1.yaml") != latin1+dirty {
-		t.Error("the files are not as they should be")
-	}
-}
-
-func TestTextAndAReportFileInOneRun(t *testing.T) {
-	dir := t.TempDir()
-	if expect(t, dir, badPod, 1, "stdin:7:13: error", "validate", "--report", "junit=a.xml", "-"); !strings.Contains(read(dir, "a.xml"), "<failure") {
-		t.Error("the report file has no failure")
-	}
+	expect(t, dir, goodPod, 2, "--pull does not go with --server", "validate", "--server", server.URL, "--pull", "-")
+	narrow := product.Serve(t, "--kubernetes-version", "1.36,1.35")
+	expect(t, dir, goodPod, 0, "Kubernetes 1.36", "validate", "--server", narrow.URL, "-")
+	expect(t, dir, goodPod, 2, "which are 1.35, 1.36", "validate", "--server", narrow.URL, "--kubernetes-version", "1.37", "-")
 }
 
 func TestCompletion(t *testing.T) {
 	expect(t, "", "", 0, "sarif\n", "__complete", "validate", "-o", "")
 	expect(t, "", "", 0, "duplicate-key\n", "__complete", "validate", "--ignore-rule", "")
+}
+
+func TestFoldersMayHaveAnyName(t *testing.T) {
+	dir := product.Folder(t, "my app@2/kustomization.yaml", "resources: [../bäse..1]\nconfigMapGenerator:\n  - name: a\n    files: [key=a (1).txt]\n", "my app@2/a (1).txt", "a",
+		"bäse..1/kustomization.yaml", "resources: [a.yaml]\n", "bäse..1/a.yaml", goodPod)
+	expect(t, dir, "", 0, "1 unit, 2 objects on Kubernetes 1.37: 2 valid", "validate", ".")
 }

@@ -127,7 +127,7 @@ func TestSecretValuesNeverShow(t *testing.T) {
 		}
 		shown.WriteString(outcome.Stdout + outcome.Stderr)
 	}
-	for _, format := range []string{"text", "json", "sarif", "junit", "github", "gitlab"} {
+	for _, format := range []string{"text", "json", "sarif", "junit", "github", "gitlab", "markdown"} {
 		run("validate", "-o", format, "--server", server.URL, "a.yaml", "policy.yaml")
 	}
 	run("validate", "--previous", "old.yaml", "a.yaml", "policy.yaml")

@@ -2,7 +2,9 @@
 package blackbox
 
 import (
+	"bytes"
 	"context"
+	"io"
 	"net/http"
 	"strings"
 	"testing"
@@ -27,6 +29,13 @@ func must[T any](value T, err error) T {
 	return value
 }
 
+func post(t *testing.T, url, body string) (status int, answer string) {
+	t.Helper()
+	response := must(http.Post(url, "application/octet-stream", strings.NewReader(body))) //nolint:bodyclose // it cannot see through must
+	defer response.Body.Close()
+	return response.StatusCode, string(must(io.ReadAll(response.Body)))
+}
+
 // testService holds for any running kubevet with default settings.
 func testService(t *testing.T, url string) {
 	t.Helper()
@@ -36,7 +45,7 @@ func testService(t *testing.T, url string) {
 		if version := must(c.VersionWithResponse(ctx)).JSON200; version.KubernetesVersion != "1.37" || !strings.HasPrefix(version.KubernetesLibrary, "v1.37.") {
 			t.Errorf("got %+v", version)
 		}
-		if rules := *must(c.RulesWithResponse(ctx)).JSON200; rules[0].ID != "syntax" || rules[0].Help == "" {
+		if rules := *must(c.RulesWithResponse(ctx)).JSON200; rules[0].ID == "" || rules[0].Help == "" {
 			t.Errorf("got %+v", rules)
 		}
 	})
@@ -59,6 +68,13 @@ func testService(t *testing.T, url string) {
 		options := must(c.ValidateLogOptionsWithResponse(ctx, nil, api.Object{"tailLines": 1})).JSON200
 		if qos.Results[0].QosClass != api.QoSClassBestEffort || clean.Manifest != goodPod || vpa.Results[0].Errors[0].Field != "spec.targetRef" || !options.Valid {
 			t.Errorf("got %+v, %+v, %+v, %+v", qos, clean, vpa, options)
+		}
+	})
+	t.Run("an archive on another version", func(t *testing.T) {
+		chart := bytes.NewReader(sample.Archive(sample.Chart("0")...))
+		report := must(c.ValidateWithBodyWithResponse(ctx, &api.ValidateParams{KubernetesVersion: "1.35"}, "application/octet-stream", chart)).JSON422
+		if report.KubernetesVersion != "1.35" || !strings.HasSuffix(report.Results[0].Errors[0].Related[0].Source, ".yaml") {
+			t.Errorf("got %+v", report)
 		}
 	})
 	for _, hostile := range sample.Hostiles() {

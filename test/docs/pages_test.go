@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/kubevet/kubevet/policy/finding"
+	"github.com/kubevet/kubevet/internal/report"
 	"github.com/kubevet/kubevet/test/product"
 )
 
@@ -17,7 +17,7 @@ func TestRulesPage(t *testing.T) {
 	path := filepath.Join(product.Root(), "docs", "rules.md")
 	page, _, _ := strings.Cut(read(t, path), header)
 	page += header
-	for _, rule := range finding.Catalog() {
+	for _, rule := range report.Rules() {
 		page += fmt.Sprintf("| `%s` | %s | %s | %s |\n", rule.ID, rule.Severity, rule.Summary, strings.ReplaceAll(rule.Help, "<<", "`<<`"))
 	}
 	keepCurrent(t, path, page)

@@ -17,6 +17,25 @@ type Hostile struct {
 	Mention string
 }
 
+// CostlyCEL doubles the size of its type at each step, and so takes gigabytes to compile.
+var CostlyCEL = "[1]" + strings.Repeat(".map(x,{x:x})", 18) + ".size() > 0"
+
+// CostlyPolicy is a ValidatingAdmissionPolicy with CostlyCEL.
+var CostlyPolicy = `apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata:
+  name: costly
+spec:
+  matchConstraints:
+    resourceRules:
+      - apiGroups: [""]
+        apiVersions: [v1]
+        operations: [CREATE]
+        resources: [pods]
+  validations:
+    - expression: "` + CostlyCEL + `"
+`
+
 // Hostiles has one of each sort.
 func Hostiles() []Hostile {
 	text := func(parts ...string) func() io.Reader {
@@ -48,18 +67,19 @@ func Hostiles() []Hostile {
 		}
 		return io.MultiReader(parts...)
 	}
-	costly := strings.Replace(RouteCRD, "^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$", strings.Repeat("(a|b){1000}", 50), 1)
+	costly := strings.Replace(RouteCRD, "^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$", strings.Repeat("(a|b){1000}", 50)+"c", 1)
 	return []Hostile{
-		{"alias bomb", text(pod, aliases), false, 422, "--max-alias-bytes"},
-		{"100,000 levels", text(pod, "    ", strings.Repeat("[", 100_000)), false, 422, "--max-depth"},
-		{"gzip bomb", text(strings.Repeat(member.String(), 1<<10)), true, 413, "--max-body-bytes"},
-		{"1 GB", gigabyte, false, 413, "--max-body-bytes"},
+		{"alias bomb", text(pod, aliases), false, 422, "max-alias-bytes"},
+		{"100,000 levels", text(pod, "    ", strings.Repeat("[", 100_000)), false, 422, "max-depth"},
+		{"gzip bomb", text(strings.Repeat(member.String(), 1<<10)), true, 413, "larger than"},
+		{"1 GB", gigabyte, false, 413, "larger than"},
 		{"huge quantity", text(pod, "  - {name: a, image: a, resources: {limits: {cpu: '1e999999999'}}}\n"), false, 422, "too large an exponent"},
-		{"20,000 containers", text(pod, numbered("  - {name: c%d, image: a}\n", 20_000)), false, 422, "--max-list-items"},
-		{"20,000 ports", text(ports, numbered("    - containerPort: %d\n", 20_000)), false, 422, "--max-list-items"},
+		{"20,000 containers", text(pod, numbered("  - {name: c%d, image: a}\n", 20_000)), false, 422, "max-list-items"},
+		{"20,000 ports", text(ports, numbered("    - containerPort: %d\n", 20_000)), false, 422, "max-list-items"},
 		{"10,000 containers", text(pod, numbered("  - {name: c%d, image: a}\n", 10_000)), false, 200, `"valid": true`},
 		{"10,000 equal ports", text(ports, strings.Repeat("    - containerPort: 80\n", 10_000)), false, 422, "too many times"},
 		{"costly pattern", text(costly, "---\n{apiVersion: example.com/v1, kind: Route, metadata: {name: a}, spec: {host: ", strings.Repeat("a", 1<<20), "}}"),
-			false, 422, "would take too long"},
+			false, 422, "stopped at a limit"},
+		{"costly CEL", text(CostlyPolicy), false, 422, "stopped at a limit"},
 	}
 }
