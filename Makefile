@@ -9,6 +9,7 @@ DIST = dist
 FUZZTIME = 1m
 MUTANTS = 100000
 BENCH = .
+COMMA = ,
 
 .PHONY: build run install test lint race fuzz generate docs tools bench bench-page conformance profile dist
 
@@ -72,7 +73,8 @@ $(TOOLS_DIR)/kubectl-validate:
 PEERS = $(addprefix $(TOOLS_DIR)/,kube-apiserver-1.34 kubeconform kubectl-validate)
 
 bench: build $(PEERS)
-	CI_REQUIRE_TOOLS=1 go test ./test/bench -run '^$$' -bench '$(BENCH)' -benchtime 1x -timeout 60m $(if $(MANIFESTS),-manifests '$(abspath $(MANIFESTS))')
+	CI_REQUIRE_TOOLS=1 go test ./test/bench -run '^$$' -bench '$(BENCH)' -benchtime 1x -timeout 60m \
+	  -manifests '$(abspath $(MANIFESTS))' -catalog '$(abspath $(CATALOG))' -repositories '$(subst $() ,$(COMMA),$(abspath $(REPOSITORIES)))'
 
 bench-page:
 	CI_REQUIRE_TOOLS=1 go test ./test/browser -v -run 200KB -bench . -benchtime 30x

@@ -18,10 +18,11 @@ import (
 // coreFlags choose the target and the limits. Every command that checks has them.
 type coreFlags struct {
 	settingsFlags
-	config  policy.Config
-	gates   []string
-	exclude []string
-	reader  disk.Reader
+	config      policy.Config
+	gates       []string
+	exclude     []string
+	defaultPath string
+	reader      disk.Reader
 	// ownOnly are the flags that a remote server decides for itself.
 	ownOnly *pflag.FlagSet
 }
@@ -68,7 +69,7 @@ func (f *coreFlags) registerPaths(command *cobra.Command) {
 	command.Flags().BoolVar(&f.reader.AllowEmpty, "allow-empty", false, "pass an input in which there is nothing to check")
 	command.Args = func(command *cobra.Command, paths []string) error {
 		f.reader.Stdin = command.InOrStdin()
-		if len(paths) == 0 {
+		if len(paths) == 0 && f.defaultPath == "" {
 			return errors.New("name files or folders, or - for standard input")
 		}
 		return nil

@@ -48,12 +48,17 @@ func validateCommand() *cobra.Command {
 	flags.StringArrayVar(&options.IgnorePaths, "ignore-path", nil, "skip files, folders and Helm templates that match this `glob`; may be repeated")
 	flags.BoolVar(&f.fix, "fix", false, "mend what has exactly one safe answer, in the files")
 	flags.BoolVar(&f.diff, "diff", false, "show what --fix would change, and write nothing")
+	flags.StringVar(&f.defaultPath, "default-path", "", "the path to check if none is named, for the pre-commit hook")
+	flags.Lookup("default-path").Hidden = true
 	complete(command, "fail-on", "error", "warning", "skipped")
 	complete(command, "ignore-rule", finding.IDs()...)
 	return command
 }
 
 func (f *validateFlags) run(command *cobra.Command, paths []string) error {
+	if len(paths) == 0 {
+		paths = []string{f.defaultPath}
+	}
 	switch {
 	case f.as != "" && len(f.previous) > 0:
 		return errors.New("--as does not go with --previous")

@@ -29,7 +29,7 @@ var (
 		"tls-cert-file", "tls-key-file", "values", "verbose",
 	}
 	// NotInFile keeps a checked-out repository from making kubevet write files or use the network.
-	NotInFile = []string{"cache-dir", "config", "diff", "fix", "listen", "pull", "pull-host", "report", "server", "token-file", "write"}
+	NotInFile = []string{"cache-dir", "config", "default-path", "diff", "fix", "listen", "pull", "pull-host", "report", "server", "token-file", "write"}
 )
 
 // Names lists every setting.

@@ -16,20 +16,27 @@ import (
 	"github.com/kubevet/kubevet/test/sample"
 )
 
-func BenchmarkAgainstKubeconform(b *testing.B) {
-	kubevet, kubeconform, schemas := product.Binary(b), reference.Tool(b, "kubeconform"), b.TempDir()
+// writeSchemas returns a value for kubeconform's -schema-location.
+func writeSchemas(b *testing.B) string {
+	b.Helper()
+	folder := b.TempDir()
 	// The server ends with this step, so that it takes no time from the others.
 	b.Run("schemas", func(b *testing.B) {
 		server := reference.Start(b, reference.Tool(b, "kube-apiserver-1.34"))
 		install(b, server, "/apis/apiextensions.k8s.io/v1/customresourcedefinitions", sample.RouteCRD, "/openapi/v2", "com.example.v1.Route")
-		server.WriteSchemas(schemas)
+		server.WriteSchemas(folder)
 		report(b)
 	})
+	return folder + "/{{.ResourceKind}}{{.KindSuffix}}.json"
+}
+
+func BenchmarkAgainstKubeconform(b *testing.B) {
+	kubevet, kubeconform, schemas := product.Binary(b), reference.Tool(b, "kubeconform"), writeSchemas(b)
 	versus := func(name string, rounds int, ours, theirs, path string, flags ...string) {
 		b.Run(name, func(b *testing.B) {
 			ms := race(rounds,
 				command(b, ours, kubevet, append([]string{"validate", "--kubernetes-version", "1.34", path}, flags...)...),
-				command(b, theirs, kubeconform, "-strict", "-summary", "-schema-location", schemas+"/{{.ResourceKind}}{{.KindSuffix}}.json", path))
+				command(b, theirs, kubeconform, "-strict", "-summary", "-schema-location", schemas, path))
 			report(b, "kubevet-ms", ms[0], "kubeconform-ms", ms[1], "times-faster", ms[1]/ms[0])
 		})
 	}
@@ -109,4 +116,4 @@ func BenchmarkCommands(b *testing.B) {
 	}
 }
 
-var formats = []string{"json", "sarif", "junit", "github", "gitlab"}
+var formats = []string{"json", "sarif", "junit", "github", "gitlab", "markdown"}

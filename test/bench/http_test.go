@@ -16,6 +16,8 @@ import (
 	"github.com/kubevet/kubevet/test/sample"
 )
 
+var httpClient = &http.Client{Transport: &http.Transport{MaxIdleConnsPerHost: 256, ExpectContinueTimeout: time.Minute}}
+
 // send returns the status and body of a GET, or of a POST if there is a body.
 func send(b *testing.B, client *http.Client, url, contentType string, body io.Reader, headers ...string) (int, string) {
 	b.Helper()
@@ -105,13 +107,21 @@ func BenchmarkAgainstDryRun(b *testing.B) {
 	})
 }
 
+// BenchmarkOtherVersion compares the rate of a version that runs in a worker with that of the server's default.
+func BenchmarkOtherVersion(b *testing.B) {
+	url, bodies := product.Serve(b).URL+"/validate", strings.Split(stream(200, false, sample.Deployment), "---\n")[1:]
+	own, _ := load(b, url, "none", "application/yaml", bodies)
+	other, p99 := load(b, url+"?kubernetesVersion=1.34", "none", "application/yaml", bodies)
+	report(b, "default-rps", own, "other-rps", other, "share", other/own, "other-p99-ms", p99)
+}
+
 // BenchmarkEndpoints gives each endpoint's time as a multiple of /validate's on the same objects.
 func BenchmarkEndpoints(b *testing.B) {
 	url := product.Serve(b).URL
 	for count, rounds := range map[int]int{1: 501, objects: 3} {
 		post := func(b *testing.B, target, contentType, body string, want int) func() {
 			return func() {
-				if status, answer := send(b, http.DefaultClient, url+target, contentType, strings.NewReader(body)); status != want {
+				if status, answer := send(b, httpClient, url+target, contentType, strings.NewReader(body)); status != want {
 					b.Fatalf("%s gave %d: %s", target, status, tail(answer))
 				}
 			}

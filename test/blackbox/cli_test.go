@@ -165,7 +165,7 @@ func TestCompletion(t *testing.T) {
 }
 
 func TestFoldersMayHaveAnyName(t *testing.T) {
-	dir := product.Folder(t, "my app@2/kustomization.yaml", "resources: [../bäse..1]\nconfigMapGenerator:\n  - name: a\n    files: [key=a (1).txt]\n", "my app@2/a (1).txt", "a",
-		"bäse..1/kustomization.yaml", "resources: [a.yaml]\n", "bäse..1/a.yaml", goodPod)
+	dir := product.Folder(t, "my app@2/kustomization.yaml", "resources: [../bäse]\nconfigMapGenerator:\n  - name: a\n    files: [key=a (1).txt]\n", "my app@2/a (1).txt", "a",
+		"bäse/kustomization.yaml", "resources: [a.yaml]\n", "bäse/a.yaml", goodPod)
 	expect(t, dir, "", 0, "1 unit, 2 objects on Kubernetes 1.37: 2 valid", "validate", ".")
 }

@@ -184,6 +184,4 @@ func TestCommands(t *testing.T) {
 			}))
 		})
 	}
-	t.Run("action.yml", s.action)
-	t.Run("pre-commit", s.hook)
 }

@@ -68,6 +68,7 @@ func Hostiles() []Hostile {
 		return io.MultiReader(parts...)
 	}
 	costly := strings.Replace(RouteCRD, "^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$", strings.Repeat("(a|b){1000}", 50)+"c", 1)
+	costly = strings.Replace(costly, "maxLength: 253", "minLength: 1", 1)
 	return []Hostile{
 		{"alias bomb", text(pod, aliases), false, 422, "max-alias-bytes"},
 		{"100,000 levels", text(pod, "    ", strings.Repeat("[", 100_000)), false, 422, "max-depth"},
