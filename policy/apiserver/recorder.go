@@ -20,11 +20,11 @@ const manyErrors = 200
 // rest.BeforeCreate returns has lost the refused values.
 type recorder struct {
 	Strategy
+	request  *Request
 	errs     field.ErrorList
 	warnings []string
 	// unallocated is set when a Service got no addresses or ports, which validation then misses.
 	unallocated bool
-	repeats     bool
 }
 
 var errRefused = field.ErrorList{field.Forbidden(nil, "")}
@@ -37,19 +37,21 @@ func (r *recorder) DeclarativeValidationConfig(context.Context, runtime.Object, 
 func (r *recorder) ValidateDeclaratively(ctx context.Context, object, old runtime.Object, errs field.ErrorList,
 	op operation.Type, _ rest.DeclarativeValidationConfig,
 ) field.ErrorList {
-	if inner, ok := r.Strategy.(rest.DeclarativeValidationStrategy); ok && !r.repeats && len(errs) < manyErrors {
+	if inner, ok := r.Strategy.(rest.DeclarativeValidationStrategy); ok && !r.request.Repeats && len(errs) < manyErrors {
 		errs = inner.ValidateDeclaratively(ctx, object, old, errs, op, inner.DeclarativeValidationConfig(ctx, object, old))
 	}
-	errs = slices.DeleteFunc(errs, func(err *field.Error) bool { return isLaterRule(err.Detail) })
-	r.errs = errs
-	if len(errs) > 0 {
+	errs = slices.DeleteFunc(errs, func(err *field.Error) bool {
+		return r.request.Object.Kind.isLaterRule(finding.Path(err.Field), err.Detail)
+	})
+	r.errs = append(errs, r.request.earlierErrors()...)
+	if len(r.errs) > 0 {
 		return errRefused
 	}
 	return nil
 }
 
 func (r *recorder) WarningsOnCreate(ctx context.Context, object runtime.Object) []string {
-	if r.repeats {
+	if r.request.Repeats {
 		return nil
 	}
 	return r.Strategy.WarningsOnCreate(ctx, object)
@@ -60,7 +62,8 @@ func (r *recorder) AddWarning(_, text string) { r.warnings = append(r.warnings, 
 var allocatedFields = []finding.Path{"spec.clusterIP", "spec.clusterIPs", "spec.ipFamilies", "spec.ipFamilyPolicy"}
 
 // findings takes what rest.BeforeCreate or rest.BeforeUpdate returned.
-func (r *recorder) findings(k *Kind, err error) []finding.Finding {
+func (r *recorder) findings(err error) []finding.Finding {
+	k := r.request.Object.Kind
 	found := FromErrors(k.rule(), r.errs)
 	if err != nil && len(found) == 0 {
 		found = fromStatus(err)
@@ -71,5 +74,6 @@ func (r *recorder) findings(k *Kind, err error) []finding.Finding {
 				f.Field == "spec.healthCheckNodePort" && f.Type == field.ErrorTypeRequired
 		})
 	}
-	return append(found, FromWarnings(finding.APIServerWarning, slices.DeleteFunc(r.warnings, isLaterRule))...)
+	warnings := FromWarnings(finding.APIServerWarning, r.warnings)
+	return append(found, slices.DeleteFunc(warnings, func(f finding.Finding) bool { return k.isLaterRule(f.Field, f.Message) })...)
 }

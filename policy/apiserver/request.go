@@ -122,7 +122,7 @@ func (r *Request) Attributes() admission.Attributes {
 // It leaves the object as it would be stored.
 func (r *Request) Validate(ctx context.Context) []finding.Finding {
 	k := r.Object.Kind
-	rules := &recorder{Strategy: cmp.Or(k.Subresources[r.Subresource], k.Strategy), repeats: r.Repeats, warnings: r.warnings}
+	rules := &recorder{Strategy: cmp.Or(k.Subresources[r.Subresource], k.Strategy), request: r, warnings: r.warnings}
 	ctx = warning.WithWarningRecorder(r.context(ctx), rules)
 	if r.Old == nil {
 		return r.create(ctx, rules)
@@ -138,7 +138,7 @@ func (r *Request) create(ctx context.Context, rules *recorder) []finding.Finding
 		object.SetName(generatedName(rules.Strategy, object.GetGenerateName()))
 	}
 	found := allocate(ctx, r.Object.internal, nil, rules)
-	return append(found, rules.findings(r.Object.Kind, rest.BeforeCreate(rules, ctx, r.Object.internal))...)
+	return append(found, rules.findings(rest.BeforeCreate(rules, ctx, r.Object.internal))...)
 }
 
 func (r *Request) update(ctx context.Context, rules *recorder) []finding.Finding {
@@ -153,7 +153,7 @@ func (r *Request) update(ctx context.Context, rules *recorder) []finding.Finding
 		object.SetUID(someUID)
 	}
 	found := allocate(ctx, r.Object.internal, r.Old.internal, rules)
-	return append(found, rules.findings(r.Object.Kind, rest.BeforeUpdate(rules, ctx, r.Object.internal, r.Old.internal))...)
+	return append(found, rules.findings(rest.BeforeUpdate(rules, ctx, r.Object.internal, r.Old.internal))...)
 }
 
 // context holds what the server's filters would have put there. Declarative validation needs it.

@@ -1,27 +1,45 @@
 package apiserver
 
 import (
-	"strings"
+	"github.com/kubevet/kubevet/policy/decode"
 )
 
-// laterRules are errors and warnings that a release brought with no gate, so that emulating an
-// older release does not turn them off. Each is known by words of its message.
-var laterRules = []struct {
-	since int
-	words string
-}{
-	{35, `"PreferClose" is deprecated`},
-	{35, "driver names should be lowercase"},
-	{36, "spec.externalIPs is deprecated"},
-	{36, "must not be set to 'RestartContainer' for non-sidecar initContainers"},
+// This file lists all that differs between the targets, and that emulating an older release with the
+// linked one does not bring about. Which version serves a kind comes from the kind's own type.
+//
+// To link a newer release, raise NewestMinor, add the one before it to the line below, and run go generate.
+// Then add a row for each difference that make conformance shows.
+
+//go:generate go run ./gen v0.32.13 v0.33.13 v0.34.13 v0.35.12 v0.36.8
+
+// The minor versions that can be the target.
+const (
+	OldestMinor = 32
+	NewestMinor = 37
+)
+
+// untaggedGates are the gates of fields whose source has no +featureGate tag for the generator to find, or a wrong one.
+var untaggedGates = map[decode.Field]string{
+	{Type: "k8s.io/api/core/v1.Lifecycle", Name: "stopSignal"}:            "ContainerStopSignals",
+	{Type: "k8s.io/api/core/v1.Container", Name: "restartPolicy"}:         "ContainerRestartRules",
+	{Type: "k8s.io/api/core/v1.VolumeProjection", Name: "podCertificate"}: "PodCertificateRequest",
+	{Type: "k8s.io/api/core/v1.PodSpec", Name: "hostUsers"}:               "UserNamespacesSupport",
+	{Type: "k8s.io/api/batch/v1.JobSpec", Name: "managedBy"}:              "JobManagedBy",
 }
 
-// isLaterRule reports whether a message comes from a rule that the target lacks.
-func isLaterRule(message string) bool {
-	for _, rule := range laterRules {
-		if Minor() < rule.since && strings.Contains(message, rule.words) {
-			return true
-		}
-	}
-	return false
+// laterRules are errors and warnings that a release brought with no gate.
+var laterRules = []laterRule{
+	{since: 35, words: `"PreferClose" is deprecated`},
+	{since: 35, words: "driver names should be lowercase"},
+	{since: 36, words: "spec.externalIPs is deprecated"},
+	{since: 36, words: "must not be set to 'RestartContainer' for non-sidecar initContainers"},
+}
+
+// earlierRules are errors that the linked release no longer has, and whose gate, if they had one, it has lost.
+var earlierRules = []earlierRule{
+	{goneIn: 33, gate: "PodLifecycleSleepActionAllowZero", check: sleepOfZero},
+	{goneIn: 33, gate: "RelaxedDNSSearchValidation", check: relaxedSearchDomains},
+	{goneIn: 33, check: exposedKubeletPort},
+	{goneIn: 33, check: changedHistoryLimit},
+	{goneIn: 34, check: loweredMemoryLimit},
 }

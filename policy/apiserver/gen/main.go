@@ -1,5 +1,6 @@
 // Command gen writes the table of fields that differ between the supported Kubernetes versions, or
 // that lie behind a feature gate. It reads the API modules of each version.
+// Its arguments are the module versions of the releases before the linked one, oldest first, with none left out.
 package main
 
 import (
@@ -21,12 +22,6 @@ import (
 	"strings"
 )
 
-// releases are the supported versions, oldest first. An empty module version is the one in go.mod.
-var releases = []struct {
-	minor   int
-	version string
-}{{34, "@v0.34.3"}, {35, "@v0.35.4"}, {36, "@v0.36.3"}, {37, ""}}
-
 // modules maps each module to the glob of its packages with stable types.
 var modules = map[string][]string{
 	"k8s.io/api":                     {"*/v[0-9]"},
@@ -42,16 +37,21 @@ type history struct {
 }
 
 func main() {
-	if err := run(); err != nil {
+	if err := run(os.Args[1:]); err != nil {
 		log.Fatal(err)
 	}
 }
 
-func run() error {
+func run(older []string) error {
 	types, fields := map[string]*history{}, map[[2]string]*history{}
-	for _, release := range releases {
+	var oldest int
+	if _, err := fmt.Sscanf(strings.Join(older, " "), "v0.%d.", &oldest); err != nil {
+		return fmt.Errorf("read the module versions %q: %w", older, err)
+	}
+	for i, version := range append(older, linked) {
+		minor := oldest + i
 		for module, globs := range modules {
-			dir, err := download(module + release.version)
+			dir, err := download(module, version)
 			if err != nil {
 				return err
 			}
@@ -60,8 +60,11 @@ func run() error {
 				for _, file := range files {
 					pkg := module + filepath.ToSlash(strings.TrimPrefix(filepath.Dir(file), dir))
 					err := eachField(file, func(owner, name string, gates []string) {
-						seen(types, pkg+"."+owner, release.minor)
-						seen(fields, [2]string{pkg + "." + owner, name}, release.minor).gates = gates
+						seen(types, pkg+"."+owner, minor)
+						// A release drops the tag once the gate is always on.
+						if field := seen(fields, [2]string{pkg + "." + owner, name}, minor); gates != nil {
+							field.gates = gates
+						}
 					})
 					if err != nil {
 						return err
@@ -98,7 +101,13 @@ func seen[K comparable](histories map[K]*history, key K, minor int) *history {
 	return histories[key]
 }
 
-func download(module string) (string, error) {
+// linked stands for the version in go.mod.
+const linked = ""
+
+func download(module, version string) (string, error) {
+	if version != linked {
+		module += "@" + version
+	}
 	out, err := exec.Command("go", "mod", "download", "-json", module).Output()
 	if err != nil {
 		return "", fmt.Errorf("download %s: %w: %s", module, err, out)
