@@ -56,19 +56,19 @@ func BeforeWaiting(ctx context.Context, hook func()) context.Context {
 
 func (p *Pool) run(ctx context.Context, call Call, r request) (any, error) {
 	r.Memory = p.share
-	output, err := p.attempt(ctx, call, r)
-	if errors.Is(err, ErrEnded) {
-		// Something else may have killed it.
-		output, err = p.attempt(ctx, call, r)
+	output, err := p.attempt(ctx, call, r, p.take)
+	if errors.Is(err, ErrEnded) || errors.Is(err, errNotReady) {
+		// Something else may have killed it, and the idle ones too.
+		output, err = p.attempt(ctx, call, r, p.startNew)
 	}
 	if limit, ok := errors.AsType[*LimitError](err); ok && limit.Memory > 0 && call.MayNeedMore && p.share < p.total {
 		r.Memory = p.total
-		return p.attempt(ctx, call, r)
+		return p.attempt(ctx, call, r, p.startNew)
 	}
 	return output, err
 }
 
-func (p *Pool) attempt(ctx context.Context, call Call, r request) (any, error) {
+func (p *Pool) attempt(ctx context.Context, call Call, r request, find func(role string) (*process, error)) (any, error) {
 	turns, amount := p.memory, r.Memory
 	if call.Trusted {
 		turns, amount = p.trusted, 1
@@ -79,12 +79,13 @@ func (p *Pool) attempt(ctx context.Context, call Call, r request) (any, error) {
 		return nil, err
 	}
 	defer turns.Release(amount)
-	worker, err := p.take(call.Role)
+	worker, err := find(call.Role)
 	if err != nil {
 		return nil, err
 	}
 	answer, err := worker.exchange(ctx, r, call.Shared)
-	if err != nil || answer.Exceeded != nil || answer.Retiring {
+	// What a task has left of more than a share would count against the next one.
+	if err != nil || answer.Exceeded != nil || answer.Retiring || r.Memory > p.share {
 		p.end(worker)
 	} else {
 		p.rest(worker)
@@ -107,28 +108,35 @@ func (p *Pool) take(role string) (*process, error) {
 	if worker == nil {
 		worker = p.takeIdle(func(w *process) bool { return w.role == "" || role == "" })
 	}
-	var spare *process
+	p.lock.Unlock()
 	if worker == nil {
-		if p.running >= p.most && len(p.idle) > 0 {
-			spare, p.idle = p.idle[0], p.idle[1:]
-		}
-		p.running++
+		return p.startNew(role)
 	}
+	if role != "" {
+		worker.role = role
+	}
+	return worker, nil
+}
+
+// startNew starts a worker. In a full pool, the one that has been idle longest makes room.
+func (p *Pool) startNew(role string) (*process, error) {
+	p.lock.Lock()
+	var spare *process
+	if p.running >= p.most && len(p.idle) > 0 {
+		spare, p.idle = p.idle[0], p.idle[1:]
+	}
+	p.running++
 	p.lock.Unlock()
 
 	if spare != nil {
 		p.end(spare)
 	}
-	if worker == nil {
-		var err error
-		if worker, err = start(); err != nil {
-			p.end(nil)
-			return nil, err
-		}
+	worker, err := start()
+	if err != nil {
+		p.end(nil)
+		return nil, err
 	}
-	if role != "" {
-		worker.role = role
-	}
+	worker.role = role
 	return worker, nil
 }
 

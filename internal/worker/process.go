@@ -19,18 +19,25 @@ const (
 	childVariable = "KUBEVET_IS_WORKER"
 )
 
+// greeting is the line that starts a worker's replies. What comes before it was printed while the program's packages were initialized.
+const greeting = "kubevet worker ready\n"
+
+var errNotReady = errors.New("start a worker process: it ended while the program's packages were initialized")
+
 // process is a worker, as its parent sees it.
 type process struct {
 	command *exec.Cmd
 	// lifeline is never written to. The worker ends when it closes, which it also does when the parent dies.
 	lifeline *os.File
+	in       *bufio.Reader
 	out      *bufio.Writer
 	encoder  *gob.Encoder
 	decoder  *gob.Decoder
 
-	role   string
-	has    map[Key]bool
-	expiry *time.Timer
+	hasGreeted bool
+	role       string
+	has        map[Key]bool
+	expiry     *time.Timer
 }
 
 func executable() string {
@@ -67,10 +74,10 @@ func start() (_ *process, err error) {
 	if err != nil {
 		return nil, errors.Join(err, lifeline.Close())
 	}
-	out := bufio.NewWriterSize(stdin, pipeBuffer)
+	in, out := bufio.NewReaderSize(stdout, pipeBuffer), bufio.NewWriterSize(stdin, pipeBuffer)
 	return &process{
 		command: command, lifeline: lifeline, has: map[Key]bool{},
-		out: out, encoder: gob.NewEncoder(out), decoder: gob.NewDecoder(bufio.NewReaderSize(stdout, pipeBuffer)),
+		in: in, out: out, encoder: gob.NewEncoder(out), decoder: gob.NewDecoder(in),
 	}, nil
 }
 
@@ -87,21 +94,30 @@ func (p *process) exchange(ctx context.Context, r request, shared []SharedValue)
 	const patience = 200
 	kill := func() { _ = p.command.Process.Kill() } // it may have ended
 	backstop, spare := time.AfterFunc(patience*r.Time, kill), context.AfterFunc(ctx, kill)
-	// A worker that passes its memory limit while it reads the request says so, and stops reading.
-	sendErr := p.encoder.Encode(r)
-	if sendErr == nil {
-		sendErr = p.out.Flush()
-	}
-	if _, isPipe := errors.AsType[*fs.PathError](sendErr); sendErr == nil || isPipe {
-		err = p.decoder.Decode(&answer)
-	}
+	answer, err = p.ask(r)
 	backstop.Stop()
-	switch _, isPipe := errors.AsType[*fs.PathError](sendErr); {
-	case !spare():
+	if !spare() {
 		return answer, ctx.Err()
-	case sendErr != nil && !isPipe:
-		return answer, fmt.Errorf("send a task to a worker: %w", sendErr)
-	case err != nil:
+	}
+	return answer, err
+}
+
+func (p *process) ask(r request) (answer reply, _ error) {
+	for !p.hasGreeted {
+		line, err := p.in.ReadString('\n')
+		if err != nil {
+			return answer, errNotReady
+		}
+		p.hasGreeted = line == greeting
+	}
+	err := p.encoder.Encode(r)
+	if err == nil {
+		err = p.out.Flush()
+	}
+	if _, isPipe := errors.AsType[*fs.PathError](err); err != nil && !isPipe {
+		return answer, fmt.Errorf("send a task to a worker: %w", err)
+	}
+	if err != nil || p.decoder.Decode(&answer) != nil {
 		return answer, ErrEnded
 	}
 	return answer, nil

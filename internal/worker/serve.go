@@ -26,7 +26,8 @@ func ServeIfChild() {
 	requests, replies, lifeline := os.Stdin, os.Stdout, os.Stderr
 	os.Stdout = os.Stderr
 	// A signal to the whole group must not end a task that the parent is still waiting for.
-	signal.Ignore(os.Interrupt, syscall.SIGTERM)
+	// On Windows, signal.Ignore would not prevent that.
+	signal.Notify(make(chan os.Signal, 1), os.Interrupt, syscall.SIGTERM)
 	// Libraries that follow a URL in their input use this. With no PATH, they find no program either.
 	http.DefaultTransport = offline{}
 	// Where the kernel must end a process for want of memory, it should be this one.
@@ -35,6 +36,9 @@ func ServeIfChild() {
 	runtime.GOMAXPROCS(2)
 	debug.SetGCPercent(400)
 
+	if _, err := io.WriteString(replies, "\n"+greeting); err != nil {
+		os.Exit(1)
+	}
 	out := bufio.NewWriterSize(replies, pipeBuffer)
 	s := &server{decoder: gob.NewDecoder(bufio.NewReaderSize(requests, pipeBuffer)), out: out, encoder: gob.NewEncoder(out)}
 	go s.watch()

@@ -50,26 +50,30 @@ func finish() (isFull bool) {
 // watch ends the process when the current step passes a limit. Go's scheduler lets it run whatever the task does.
 func (s *server) watch() {
 	const interval = 4 * time.Millisecond
-	memory := []metrics.Sample{{Name: "/memory/classes/total:bytes"}, {Name: "/memory/classes/heap/released:bytes"}, {Name: "/memory/classes/heap/free:bytes"}}
 	var seenSteps int
 	var stepStarted time.Duration
 	for range time.Tick(interval) {
+		// The lock keeps the task from finishing, so that the blame cannot fall on the next one.
 		current.Lock()
-		busy, limit, step, steps := current.busy, LimitError{Time: current.time, Memory: current.memory}, current.step, current.steps
+		if current.busy {
+			used := processorTime()
+			if current.steps != seenSteps {
+				seenSteps, stepStarted = current.steps, used
+			}
+			switch {
+			case heldMemory() > current.memory:
+				s.send(reply{Exceeded: &LimitError{Step: current.step, Memory: current.memory}})
+			case used-stepStarted > current.time:
+				s.send(reply{Exceeded: &LimitError{Step: current.step, Time: current.time}})
+			}
+		}
 		current.Unlock()
-		if !busy {
-			continue
-		}
-		used := processorTime()
-		if steps != seenSteps {
-			seenSteps, stepStarted = steps, used
-		}
-		metrics.Read(memory)
-		switch held := int64(memory[0].Value.Uint64() - memory[1].Value.Uint64() - memory[2].Value.Uint64()); {
-		case held > limit.Memory:
-			s.send(reply{Exceeded: &LimitError{Step: step, Memory: limit.Memory}})
-		case used-stepStarted > limit.Time:
-			s.send(reply{Exceeded: &LimitError{Step: step, Time: limit.Time}})
-		}
 	}
+}
+
+// heldMemory is the heap and the stacks that are in use, with the runtime's own.
+func heldMemory() int64 {
+	memory := []metrics.Sample{{Name: "/memory/classes/total:bytes"}, {Name: "/memory/classes/heap/released:bytes"}, {Name: "/memory/classes/heap/free:bytes"}}
+	metrics.Read(memory)
+	return int64(memory[0].Value.Uint64() - memory[1].Value.Uint64() - memory[2].Value.Uint64())
 }
