@@ -58,6 +58,9 @@ func (d *Draft) echoes(f, other finding.Finding) bool {
 		// A template with no labels is a fault of its own.
 		template, hasPod := podspec.Of(d.Object)
 		return other.Type == field.ErrorTypeRequired && other.Field == "spec.selector" && hasPod && len(template.Meta.Labels) > 0
+	case finding.EmptySelector:
+		// Its labels are there, in a field that was not read.
+		return slices.ContainsFunc(d.Findings, func(unread finding.Finding) bool { return unread.Field.Within(f.Field) })
 	case finding.InvalidSelector:
 		return other.Field != f.Field && other.Field.Within(f.Field)
 	case finding.SchemaAlternative:
@@ -65,6 +68,9 @@ func (d *Draft) echoes(f, other finding.Finding) bool {
 	case finding.SchemaFormat:
 		return other.Cause == finding.SchemaType && other.Path() == f.Path()
 	case finding.SchemaType:
+		if other.Cause == finding.UnsupportedValue {
+			return other.Path() == f.Path()
+		}
 		// A field that takes an integer or a string is also put to each type alone.
 		return other.Cause == finding.SchemaType && other.Path() == f.Path() && len(other.Details[0]) > len(f.Details[0])
 	}
