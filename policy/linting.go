@@ -28,6 +28,7 @@ func factsOf(s *subject, draft *apiserver.Draft) *lint.Object {
 func (r *run) placeFacts(o *object, shared *lint.Object) *lint.Object {
 	facts := shared.Copy()
 	facts.ID, facts.Place, facts.Hook = r.idOf(o), o.place(), o.helmHook()
+	facts.IsWalked = o.unit().isWalked()
 	if o.unit().isChart() {
 		facts.Release = o.unit()
 	}
@@ -121,7 +122,7 @@ func (r *run) between(o *object, index *lint.Index) []finding.Finding {
 		o.entry.autoscaler, o.entry.autoscalerPlace = index.Recommendation(o.facts.ID)
 		return nil
 	}
-	if vpa.Is(&o.Content) && r.governing != nil {
+	if (vpa.Is(&o.Content) || o.Kind == "HorizontalPodAutoscaler") && r.governing != nil {
 		for _, other := range r.applicable(r.governing, o.unit(), o.facts.Namespace) {
 			if other.Kind == "LimitRange" && other.facts != nil {
 				o.facts.LimitRanges = append(slices.Clip(o.facts.LimitRanges), other.facts)

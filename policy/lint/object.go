@@ -23,6 +23,8 @@ import (
 type Object struct {
 	manifest.ID
 	Place finding.Place
+	// IsWalked is set on a loose manifest that a walk has found. Nothing says what it is deployed with.
+	IsWalked bool
 	// Release tells the Helm releases apart. It is nil outside a chart.
 	Release any
 	Hook    Hook
