@@ -76,8 +76,8 @@ func (f *serveFlags) run(command *cobra.Command, _ []string) (err error) {
 	defer lines.flush()
 	logger := zerolog.New(lines).Level(level).With().Timestamp().Logger()
 	f.service.Log, f.reader.Stdin = logger, command.InOrStdin()
-	// The rest of the container's memory is for the program's own code.
-	memoryLimit, _ := memlimit.Set(memlimit.WithRatio(0.75)) // outside a container there is no limit
+	// The rest of the container's memory is for the workers, and for the program's own code.
+	memoryLimit, _ := memlimit.Set(memlimit.WithRatio(0.375)) // outside a container there is no limit
 	if f.service.Token, err = readToken(f.tokenFile); err != nil {
 		return err
 	}

@@ -45,6 +45,11 @@ func newShell(t *testing.T) *shell {
 	s.address = strings.TrimPrefix(product.Start(t, exec.Command(realMake, "-C", product.Root(), "run")).URL, "http://")
 	t.Setenv("PATH", s.tools+string(os.PathListSeparator)+os.Getenv("PATH"))
 	t.Setenv("KUBECONFIG", filepath.Join(s.tools, "kubeconfig"))
+	for _, role := range []string{"AUTHOR", "COMMITTER"} {
+		t.Setenv("GIT_"+role+"_NAME", "test")
+		t.Setenv("GIT_"+role+"_EMAIL", "test@example.com")
+	}
+	t.Setenv("XDG_CACHE_HOME", t.TempDir())
 	t.Setenv("KUBEVET_URL", "http://"+s.address)
 	return s
 }
@@ -76,7 +81,7 @@ func (s *shell) reset(t *testing.T) {
 // provide skips the test if a program that the command needs is missing.
 func (s *shell) provide(t *testing.T, command string) {
 	t.Helper()
-	for _, tool := range regexp.MustCompile(`\b(helm|kubectl|curl) `).FindAllStringSubmatch(command, -1) {
+	for _, tool := range regexp.MustCompile(`\b(helm|kubectl|curl|git|tar) `).FindAllStringSubmatch(command, -1) {
 		s.link(t, tool[1], reference.Tool(t, tool[1]))
 	}
 	if _, err := os.Stat(os.Getenv("KUBECONFIG")); err != nil && regexp.MustCompile(`kubectl (get|apply)`).MatchString(command) {

@@ -1,0 +1,6 @@
+namespace: prod
+resources:
+  - ../base
+replicas:
+  - name: worker
+    count: 4
