@@ -148,7 +148,7 @@ func (l *loaded) compile(v v1.CustomResourceDefinitionVersion) (kind *apiserver.
 	if err := defaulting.PruneDefaults(structural); err != nil {
 		return nil, err
 	}
-	validator, _, err := validation.NewSchemaValidator(props)
+	whole, err := newValidator(props)
 	if err != nil {
 		return nil, err
 	}
@@ -164,7 +164,7 @@ func (l *loaded) compile(v v1.CustomResourceDefinitionVersion) (kind *apiserver.
 	}
 	gvk := runtimeschema.GroupVersionKind{Group: l.spec.Group, Version: v.Name, Kind: l.spec.Names.Kind}
 	strategy := customresource.NewStrategy(crdserverscheme.NewUnstructuredObjectTyper(), l.spec.Scope == v1.NamespaceScoped, gvk,
-		validator, statusValidator, structural, subresources.Status, subresources.Scale, nil)
+		whole, statusValidator, structural, subresources.Status, subresources.Scale, nil)
 	kind = &apiserver.Kind{
 		GroupVersionKind: gvk, Resource: l.spec.Names.Plural, Strategy: strategy, Deprecation: l.deprecation(v),
 		Custom: &resource{structural, l.Versions, l.spec.PreserveUnknownFields},
