@@ -17,6 +17,19 @@ const (
 	pod    = "{apiVersion: v1, kind: Pod, metadata: {name: a}, spec: {containers: [{name: a}]}}"
 )
 
+const podTemplate = `apiVersion: v1
+kind: Pod
+metadata:
+  name: web
+spec:
+  containers:
+    - name: web
+      image: {{ .Values.image }}
+      resources:
+        limits:
+          memory: {{ .Values.memory }}
+`
+
 func run(t *testing.T, dir, program string, args ...string) string {
 	t.Helper()
 	command := exec.Command(program, args...)
@@ -28,11 +41,15 @@ func run(t *testing.T, dir, program string, args ...string) string {
 	return strings.TrimSpace(got.Stdout)
 }
 
+// validates checks a chart, which takes the workers too.
 func validates(t *testing.T, binary string) {
 	t.Helper()
-	command := exec.Command(binary, "validate", "pod.yaml")
-	command.Dir = product.Folder(t, "pod.yaml", pod)
-	if got := product.Run(t, command); got.Exit != 1 || !strings.Contains(got.Stdout, "image: Required value") {
+	command := exec.Command(binary, "validate", ".")
+	command.Dir = product.Folder(t,
+		"Chart.yaml", "apiVersion: v2\nname: web\nversion: 1.0.0\n",
+		"values.yaml", "image: nginx\nmemory: 512MB\n",
+		"templates/pod.yaml", podTemplate)
+	if got := product.Run(t, command); got.Exit != 1 || !strings.Contains(got.Stdout, "values.yaml:2:9: error: Pod web") {
 		t.Errorf("got %+v", got)
 	}
 }
