@@ -35,7 +35,7 @@ func IDs() []string {
 
 // IsOfUnit reports whether the rule is about what a unit is rendered from, and not about one of its objects.
 func (r Rule) IsOfUnit() bool {
-	return r == Render || r == UnreadValue || r == UnmatchedPatch || r == MissingSource
+	return r == Render || r == UnreadValue || r == UnmatchedPatch || r == MissingSource || r == UndefinedVariable
 }
 
 // IsBetweenObjects reports whether the rule needs a second object.
@@ -76,6 +76,8 @@ var (
 		"Check the target's kind and name, or remove the patch.")
 	MissingSource = warning("missing-source", "A Flux object names a source that is absent, while one with a near name exists.",
 		"Check the name and the namespace of the source.")
+	UndefinedVariable = warning("undefined-variable", "An object uses a variable that its Flux Kustomization does not define, and gives it no default.",
+		"Define it in postBuild, give it a default as ${NAME:=value}, or write $${NAME} to keep the text.")
 )
 
 // Reading and decoding.
