@@ -24,8 +24,8 @@ type embedded struct {
 }
 
 // Trace finds the string first, and then looks inside it if it is a block of text or a whole file.
-func (e *embedded) Trace(ctx context.Context, field Field, _ Query) Trail {
-	outer := e.holder.Where(ctx)
+func (e *embedded) Trace(ctx context.Context, field Field, q Query) Trail {
+	outer := e.holder.Trace(ctx, e.queryForText(field, q))
 	outer.Secret = outer.Secret || e.isSecret
 	var parts []*manifest.Document
 	if outer.WholeFile {
@@ -56,3 +56,25 @@ func (e *embedded) Trace(ctx context.Context, field Field, _ Query) Trail {
 	outer.Verbatim = spot.Exact && field.Exact && spot.Node.Value == field.Node.Value
 	return outer
 }
+
+// queryForText lets a variable or a parameter that went into the string take the blame for a field within it.
+func (e *embedded) queryForText(field Field, q Query) Query {
+	if field.OnKey || q.NeedsString || !field.Value().IsScalar() {
+		return Query{}
+	}
+	return Query{IsMendedBy: func(text string) bool {
+		documents := e.holder.Embedded(text, e.isSecret)
+		if e.index >= len(documents) {
+			return false
+		}
+		changed := documents[e.index].Top()
+		if field.Object != nil {
+			changed = changed.At(field.Object.Path)
+		}
+		value := changed.Like(field.Spot).String("")
+		return value != "" && value != field.String("") && (value == Neutral || q.Mends(value))
+	}}
+}
+
+// Neutral takes the place of a variable's value, to see whether that is to blame.
+const Neutral = "a"
