@@ -7,8 +7,10 @@ import (
 
 	"github.com/kubevet/kubevet/api"
 	"github.com/kubevet/kubevet/policy/apply"
+	"github.com/kubevet/kubevet/policy/finding"
 	"github.com/kubevet/kubevet/policy/lint"
 	"github.com/kubevet/kubevet/policy/manifest"
+	"github.com/kubevet/kubevet/source/argocd"
 	"github.com/kubevet/kubevet/source/helm"
 	"github.com/kubevet/kubevet/source/render"
 )
@@ -23,23 +25,28 @@ const (
 	fluxForce      = "kustomize.toolkit.fluxcd.io/force"
 	fluxApply      = "kustomize.toolkit.fluxcd.io/ssa"
 	fluxPrune      = "kustomize.toolkit.fluxcd.io/prune"
-	argoHook       = "argocd.argoproj.io/hook"
+	fluxReconcile  = "kustomize.toolkit.fluxcd.io/reconcile"
 	argoOptions    = "argocd.argoproj.io/sync-options"
 )
 
-var knownMarks = []string{IgnoreAnnotation, helm.HookAnnotation, helmHookWeight, helmKeep, fluxForce, fluxApply, fluxPrune, argoHook, argoOptions}
+// fluxMarks have the values that switch each on. Flux reads them in any case, and as labels too.
+var fluxMarks = map[string][]string{fluxForce: {"enabled"}, fluxApply: {"ifnotpresent", "ignore"}, fluxPrune: {"disabled"}, fluxReconcile: {"disabled"}}
+
+var otherMarks = []string{IgnoreAnnotation, helm.HookAnnotation, helmHookWeight, helmKeep, argocd.HookAnnotation, argoOptions}
 
 func marksOf(metadata *manifest.Node) (marks map[string]string) {
-	// Flux also reads its marks as labels.
 	for _, field := range []string{"labels", "annotations"} {
-		for name, value := range metadata.Child(field).All() {
-			if !slices.Contains(knownMarks, name) || field == "labels" && name != fluxPrune && name != fluxForce {
+		for name, node := range metadata.Child(field).All() {
+			value := node.Scalar("")
+			if values, isFlux := fluxMarks[name]; isFlux && slices.Contains(values, strings.ToLower(value)) {
+				value = strings.ToLower(value)
+			} else if field == "labels" || !slices.Contains(otherMarks, name) {
 				continue
 			}
 			if marks == nil {
 				marks = map[string]string{}
 			}
-			marks[name] = value.Scalar("")
+			marks[name] = value
 		}
 	}
 	return marks
@@ -66,18 +73,20 @@ func (u *unit) deployer() render.Deployer {
 
 func (u *unit) isChart() bool { return u.rendered != nil && u.rendered.IsChart }
 
-// hasSyncOption lets the object's own annotation win over its Application's setting.
-func (o *object) hasSyncOption(name string) bool {
-	if own := o.listed(argoOptions); slices.Contains(own, name+"=true") || slices.Contains(own, name+"=false") {
-		return slices.Contains(own, name+"=true")
-	}
-	return slices.Contains(o.unit().rendered.SyncOptions, name+"=true")
+// hasSyncOption reports whether the object or its Application has an option, such as Replace=true.
+func (o *object) hasSyncOption(option string) bool {
+	return slices.Contains(o.listed(argoOptions), option) || slices.Contains(o.unit().rendered.SyncOptions, option)
+}
+
+// usesArgoServerSide lets an object opt out of its Application's setting, which no other option allows.
+func (o *object) usesArgoServerSide() bool {
+	return o.hasSyncOption("ServerSideApply=true") && !slices.Contains(o.listed(argoOptions), "ServerSideApply=false")
 }
 
 func (o *object) isHook() bool {
 	isHelmHook := o.marks[helm.HookAnnotation] != ""
 	if o.unit().deployer() == render.ArgoCD {
-		return isHelmHook || o.marks[argoHook] != ""
+		return isHelmHook && o.marks[helm.HookAnnotation] != "crd-install" || o.marks[argocd.HookAnnotation] != ""
 	}
 	return isHelmHook && (o.unit().isChart() || o.document.Template != "")
 }
@@ -88,9 +97,9 @@ func (o *object) way() apply.Way {
 	switch deployer := u.deployer(); {
 	case deployer == render.FluxKustomization:
 		return apply.Server
-	case deployer == render.ArgoCD && (o.hasSyncOption("Replace") || o.isHook() && o.Name == ""):
+	case deployer == render.ArgoCD && (o.hasSyncOption("Replace=true") || o.isHook() && o.Name == ""):
 		return apply.Create
-	case deployer == render.ArgoCD && o.hasSyncOption("ServerSideApply"):
+	case deployer == render.ArgoCD && o.usesArgoServerSide():
 		return apply.Server
 	case deployer == render.ArgoCD:
 		return apply.Client
@@ -107,10 +116,12 @@ func (o *object) isNeverUpdated() bool {
 	u := o.unit()
 	switch u.deployer() {
 	case render.FluxKustomization:
-		isForced := u.rendered != nil && u.rendered.Force || strings.EqualFold(o.marks[fluxForce], "enabled")
-		return isForced || strings.EqualFold(o.marks[fluxApply], "IfNotPresent") || strings.EqualFold(o.marks[fluxApply], "Ignore")
+		isForced := u.rendered != nil && u.rendered.Force || o.marks[fluxForce] != ""
+		return isForced || o.marks[fluxApply] != "" || o.marks[fluxReconcile] != ""
 	case render.ArgoCD:
-		return o.isHook() || o.hasSyncOption("Force") && o.hasSyncOption("Replace")
+		// Argo CD reads Force only on the object. kubectl then deletes what it cannot patch, but not on the server side.
+		isForced := slices.Contains(o.listed(argoOptions), "Force=true") && o.way() != apply.Server
+		return o.isHook() || isForced
 	}
 	return o.isHook() || o.document.CreatedOnly
 }
@@ -123,10 +134,12 @@ func (o *object) isPruned() bool {
 	}
 	switch u.deployer() {
 	case render.FluxKustomization:
-		return !strings.EqualFold(o.marks[fluxPrune], "disabled")
+		return o.marks[fluxPrune] == "" && o.marks[fluxReconcile] == "" && o.marks[fluxApply] != "ignore"
 	case render.ArgoCD:
-		options := o.listed(argoOptions)
-		return !slices.Contains(options, "Prune=false") && !slices.Contains(options, "Prune=confirm")
+		// The object's own option wins over its Application's.
+		options := slices.Concat(o.listed(argoOptions), u.rendered.SyncOptions)
+		i := slices.IndexFunc(options, func(option string) bool { return strings.HasPrefix(option, "Prune=") })
+		return i < 0 || options[i] != "Prune=false" && options[i] != "Prune=confirm"
 	}
 	return o.marks[helmKeep] != "keep" && !o.document.CreatedOnly
 }
@@ -138,4 +151,24 @@ func (o *object) helmHook() lint.Hook {
 	}
 	weight, _ := strconv.Atoi(o.marks[helmHookWeight]) // Helm takes any other text as 0
 	return lint.Hook{PreInstall: true, Weight: weight}
+}
+
+// softenForDeployer makes warnings of the errors that do not stop a deployment, or are not known to.
+func (r *run) softenForDeployer(o *object, found []finding.Finding) {
+	u := o.unit()
+	switch {
+	case !finding.HasErrors(found):
+	case u.deployer() == render.ArgoCD && o.hasSyncOption("Validate=false") && o.way() != apply.Server:
+		// The server drops such a field.
+		for i := range found {
+			found[i].Warning = found[i].Warning || found[i].Rule == finding.UnknownField
+		}
+	case u.isWalked() && !o.unreadable, u.rendered != nil && u.rendered.Deployer == render.NoDeployer:
+		if doubt := r.Doubt(u.path()); doubt.IsSet() {
+			o.entry.skip, o.facts = doubt, nil
+			for i := range found {
+				found[i].Warning = true
+			}
+		}
+	}
 }

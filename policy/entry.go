@@ -46,6 +46,7 @@ func (r *run) record(op *opening, o *object, found []finding.Finding) error {
 	}
 	found = t.excuse(inOrder(finding.Distinct(found)))
 	o.asUnusedPatch(found)
+	r.softenForDeployer(o, found)
 	found = o.entry.dropIgnored(found, o.unit().folder.IgnoreRules, o.listed(IgnoreAnnotation))
 	if r.isBase {
 		o.oldFindings.add(o, found)

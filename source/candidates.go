@@ -8,8 +8,6 @@ import (
 	"strings"
 
 	"github.com/kubevet/kubevet/internal/parallel"
-	"github.com/kubevet/kubevet/policy/finding"
-	"github.com/kubevet/kubevet/policy/manifest"
 	"github.com/kubevet/kubevet/source/archive"
 	"github.com/kubevet/kubevet/source/helm"
 	"github.com/kubevet/kubevet/source/kustomize"
@@ -164,96 +162,4 @@ func valuesFilesOf(view tree.View, folder string) (files []*tree.File) {
 		}
 	}
 	return files
-}
-
-func (c *candidate) newUnit() *render.Unit {
-	return &render.Unit{Name: c.file.Tree.NameOf(c.folder), Key: path.Dir(location(c.file.Found)), Path: c.folder}
-}
-
-// render returns the candidate's units, as no deployer would change them.
-func (c *candidate) render(ctx context.Context, in *Input, target render.Target) []*render.Unit {
-	unit := c.newUnit()
-	switch {
-	case c.plan != nil && c.plan.IsComponent():
-		unit.Inputs = c.inputs()
-		unit.Skip(render.AtLine(c.file.File, 1), finding.Unused.Because("a Component that nothing in the input uses"))
-		return []*render.Unit{unit}
-	case c.plan != nil:
-		unit.Output = c.plan.Build(ctx, target)
-		return []*render.Unit{unit}
-	case c.chart.IsLibrary():
-		return nil
-	}
-	unit.IsChart, unit.Prunes = true, true
-	release := helm.Release{Target: target, IsStored: true}
-	if chosen := in.options.Release; chosen.IsSet() && c.isNamed() {
-		release.Name, release.MayLackValues = chosen.Name, len(chosen.Values)+len(chosen.Set) == 0
-		c.renderRelease(ctx, in, unit, release, chosen.Values, chosen.Set)
-		return []*render.Unit{unit}
-	}
-	for _, file := range c.valuesFiles {
-		variant, name := new(*unit), tree.Below(file.Path, c.folder)
-		variant.Name, variant.Key, variant.Path, variant.Variants = unit.Name+" with "+name, path.Join(unit.Key, name), file.Path, nil
-		unit.Variants = append(unit.Variants, variant)
-	}
-	units := append([]*render.Unit{unit}, unit.Variants...)
-	// Rendering reports its failures in the units.
-	_ = parallel.Each(ctx, len(units), func(i int) error {
-		release := release
-		release.MayLackValues = i == 0
-		c.renderRelease(ctx, in, units[i], release, c.valuesFiles[max(i-1, 0):i], nil)
-		return nil
-	})
-	rendersWithEach := len(unit.Variants) > 0 && !slices.ContainsFunc(unit.Variants, func(variant *render.Unit) bool { return variant.Failed() })
-	if unit.Failed() && rendersWithEach {
-		unit.Excuse(helm.NeedsValues)
-	}
-	return units
-}
-
-func (c *candidate) renderRelease(ctx context.Context, in *Input, unit *render.Unit, release helm.Release, files []*tree.File, assignments []string) {
-	for _, file := range files {
-		release.Values = append(release.Values, helm.ValuesOf(ctx, in.session, file, &unit.Output)...)
-	}
-	for _, assignment := range assignments {
-		release.Values = append(release.Values, helm.Values{Assignment: assignment})
-	}
-	if !unit.Failed() {
-		unit.Add(c.chart.Render(ctx, release))
-	}
-}
-
-// Deferred is a kustomization or a chart that can be rendered later.
-type Deferred struct {
-	*candidate
-	input  *Input
-	target render.Target
-}
-
-// Unit has the name, key and path of its first unit.
-func (d *Deferred) Unit() *render.Unit { return d.newUnit() }
-
-// Inputs are all the files that it would read.
-func (d *Deferred) Inputs() []*tree.File { return d.inputs() }
-
-// RenderOnly returns its units with only the documents that keep picks. If no input has one of the words, there are none.
-func (d *Deferred) RenderOnly(ctx context.Context, words []string, keep func(*render.Document) bool) []*render.Unit {
-	mayHold := func(file *tree.File) bool { return manifest.One("", file.Text).MayHold(words...) }
-	var units []*render.Unit
-	switch {
-	case !slices.ContainsFunc(d.inputs(), mayHold):
-	case d.plan != nil && !d.plan.IsComponent():
-		units = []*render.Unit{d.newUnit()}
-		units[0].Output = d.plan.BuildOnly(ctx, d.target, keep)
-		// What is left out may be what the rest needs.
-		if units[0].Failed() {
-			units[0].Output = d.plan.Build(ctx, d.target)
-		}
-	default:
-		units = d.render(ctx, d.input, d.target)
-	}
-	for _, unit := range units {
-		unit.Documents = slices.DeleteFunc(unit.Documents, func(document *render.Document) bool { return !keep(document) })
-	}
-	return units
 }

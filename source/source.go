@@ -2,21 +2,17 @@
 package source
 
 import (
-	"bytes"
 	"context"
 	"errors"
-	"fmt"
 	"iter"
 	"maps"
 	"path"
 	"slices"
-	"strings"
+	"sync"
 
 	"github.com/kubevet/kubevet/internal/parallel"
 	"github.com/kubevet/kubevet/policy/finding"
 	"github.com/kubevet/kubevet/policy/manifest"
-	"github.com/kubevet/kubevet/source/helm"
-	"github.com/kubevet/kubevet/source/kustomize"
 	"github.com/kubevet/kubevet/source/render"
 	"github.com/kubevet/kubevet/source/tree"
 )
@@ -56,6 +52,7 @@ type Input struct {
 	included map[*tree.File]bool
 	// kustomizations are all that the walk has found, by their folders.
 	kustomizations map[string]*candidate
+	surveyed       func() *survey
 }
 
 // File is a file that a walk has found, or that was named.
@@ -89,6 +86,19 @@ type Rendered struct {
 	Units []*render.Unit
 	// Unrendered are the units that the caller has put off.
 	Unrendered []*Deferred
+
+	// doubts has the files and folders that are not applied as they stand.
+	doubts map[string]finding.Skip
+}
+
+// Doubt says why errors prove nothing in a loose file, or in a unit with no deployer, at a path. It is zero if they do.
+func (r *Rendered) Doubt(name string) finding.Skip {
+	for ; len(r.doubts) > 0 && name != "."; name = path.Dir(name) {
+		if doubt, found := r.doubts[name]; found {
+			return doubt
+		}
+	}
+	return finding.Skip{}
 }
 
 // Find walks a tree.
@@ -98,6 +108,7 @@ func Find(ctx context.Context, session *render.Session, t *tree.Tree, options Op
 		return nil, err
 	}
 	in := &Input{session: session, tree: t, options: options, files: make([]*File, len(found)), included: map[*tree.File]bool{}, kustomizations: map[string]*candidate{}}
+	in.surveyed = sync.OnceValue(in.newSurvey)
 	err = parallel.Each(ctx, len(found), func(i int) error {
 		file := &File{Found: found[i]}
 		file.File, file.err = t.Open(found[i].Path)
@@ -176,14 +187,17 @@ func (in *Input) IsRoot(folder string) bool {
 // Render renders the input's units. target gives what the templates below a path can see. putOff, which
 // may be nil, picks the kustomizations and charts that are not to be rendered yet.
 func (in *Input) Render(ctx context.Context, target func(path string) render.Target, putOff func(*Deferred) bool) (*Rendered, error) {
-	e := &expansion{Input: in, target: target, putOff: putOff, deployed: map[*tree.File]*root{}}
+	e := &expansion{Input: in, survey: in.surveyed(), target: target, putOff: putOff, followed: map[*tree.File]bool{}}
 	if err := e.run(ctx); err != nil {
 		return nil, err
 	}
-	r := &Rendered{Unrendered: e.unrendered}
-	for _, root := range e.roots {
+	r := &Rendered{Unrendered: e.unrendered, doubts: e.doubts()}
+	for _, root := range e.expanded {
 		r.Units = append(r.Units, root.liveUnits()...)
 	}
+	r.excuseFailures()
+	separateAlternatives(r.Units, in.session.Limits)
+	qualifyNames(r.Units)
 	warnOfUnmatchedPatches(ctx, r)
 	for _, file := range in.files {
 		if file.err != nil && !in.session.IsLenient() && !in.isInChart(file.Found.Path) && !in.isListed(file.Found.Path) {
@@ -196,108 +210,12 @@ func (in *Input) Render(ctx context.Context, target func(path string) render.Tar
 	return r, in.session.Err()
 }
 
-// asLoose returns nil for a file that is checked only as deployed, or is no manifest.
-func (e *expansion) asLoose(file *File, units []*render.Unit) *File {
-	if file.err != nil {
-		return nil
-	}
-	loose := *file
-	if file.IsNamed() {
-		if isPackage(file.File) {
-			return nil
-		}
-		// A template with no actions, or a Flux object in a kustomization.yaml, can be checked as it stands.
-		isPlainTemplate := strings.Contains(file.Found.Path, "templates/") && !bytes.Contains(file.Text, []byte("{{"))
-		if !isPlainTemplate && !isFluxObject(file.File) {
-			loose.PartOf = e.folderOfPart(file.Found.Path)
-		}
-		return &loose
-	}
-	if e.included[file.File] || e.deployed[file.File] != nil || !manifest.MayHoldObjects(file.Text) {
-		return nil
-	}
-	loose.Cluster = e.entryPointOf(file.Found.Path)
-	if k := e.nearestKustomization(file.Found.Path); k != nil {
-		loose.IsPatch = func(kind, name string) bool { return k.mayHaveMeant(file, kind, name, units) }
-	}
-	return &loose
-}
-
-// folderOfPart finds the chart or kustomization that a file describes, or is a template of.
-func (in *Input) folderOfPart(name string) string {
-	view := in.tree.View()
-	folder, base := path.Dir(name), path.Base(name)
-	if kustomize.IsFileName(name) || (base == helm.ChartFile || strings.HasPrefix(base, "values")) && helm.IsChart(view, folder) {
-		return in.tree.NameOf(folder)
-	}
-	for ; folder != "."; folder = path.Dir(folder) {
-		if path.Base(folder) == "templates" && helm.IsChart(view, path.Dir(folder)) {
-			return in.tree.NameOf(path.Dir(folder))
-		}
-	}
-	return ""
-}
-
-// isInChart and isListed hold for a file that cannot be read, and whose unit will say so.
-func (in *Input) isInChart(name string) bool {
-	return slices.ContainsFunc(in.candidates, func(c *candidate) bool { return c.chart != nil && tree.Within(name, c.folder) })
-}
-
-func (in *Input) isListed(name string) bool {
-	k := in.nearestKustomization(name)
-	return k != nil && bytes.Contains(k.file.Text, []byte(path.Base(name)))
-}
-
-func (in *Input) nearestKustomization(name string) *candidate {
-	for name != "." && len(in.kustomizations) > 0 {
-		name = path.Dir(name)
-		if k := in.kustomizations[name]; k != nil {
-			return k
-		}
-	}
-	return nil
-}
-
-// mayHaveMeant reports whether the kustomization names the file in a comment, or builds an object of this kind and name.
-func (c *candidate) mayHaveMeant(file *File, kind, name string, units []*render.Unit) bool {
-	for line := range strings.Lines(string(c.file.Text)) {
-		if _, comment, _ := strings.Cut(line, "#"); strings.Contains(comment, path.Base(file.Found.Path)) {
-			return true
-		}
-	}
-	builds := func(document *render.Document) bool { return kustomize.Builds(document, kind, name) }
-	return slices.ContainsFunc(units, func(unit *render.Unit) bool {
-		return slices.Contains(unit.Inputs, c.file.File) && slices.ContainsFunc(unit.Documents, builds)
-	})
-}
-
-// warnOfUnmatchedPatches gives the warning to the first unit that has the patch, if it matches nothing in any.
-func warnOfUnmatchedPatches(ctx context.Context, r *Rendered) {
-	settled := map[string]bool{}
+// excuseFailures skips a unit that does not build alone, and is not meant to.
+func (r *Rendered) excuseFailures() {
 	for _, unit := range r.Units {
-		for _, target := range unit.Targets {
-			settled[target.Key] = settled[target.Key] || target.Matched
+		if doubt := r.Doubt(unit.Path); doubt.IsSet() && unit.Deployer == render.NoDeployer {
+			unit.Excuse(func(finding.Finding) finding.Skip { return doubt })
+			unit.Targets = nil
 		}
 	}
-	for _, unit := range r.Units {
-		for _, target := range unit.Targets {
-			// A unit that was put off, or does not build, may have the object.
-			mayMatch := func(inputs []*tree.File) bool { return slices.Contains(inputs, target.Field.Document.File) }
-			if settled[target.Key] || slices.ContainsFunc(r.Unrendered, func(d *Deferred) bool { return mayMatch(d.Inputs()) }) ||
-				slices.ContainsFunc(r.Units, func(u *render.Unit) bool { return u.Failed() && mayMatch(u.Inputs) }) {
-				continue
-			}
-			settled[target.Key] = true
-			f := finding.UnmatchedPatch.New("", "the patch's target, %s, matches no object", describeTarget(target.Field)).WithHelp()
-			unit.Findings = append(unit.Findings, target.Field.Where(ctx).Give(f))
-		}
-	}
-}
-
-func describeTarget(target render.Field) string {
-	var parts []string
-	for field := range target.Items() {
-		parts = append(parts, fmt.Sprintf("%s %s", field.Name(), field.String("")))
-	}
-	return strings.Join(parts, " and ")
 }

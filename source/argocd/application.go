@@ -5,14 +5,12 @@ import (
 	"cmp"
 	"context"
 	"path"
+	"slices"
 	"strings"
 
-	"sigs.k8s.io/kustomize/api/types"
-
 	"github.com/kubevet/kubevet/policy/finding"
+	"github.com/kubevet/kubevet/policy/manifest"
 	"github.com/kubevet/kubevet/source/helm"
-	"github.com/kubevet/kubevet/source/kustomize"
-	"github.com/kubevet/kubevet/source/remote"
 	"github.com/kubevet/kubevet/source/render"
 	"github.com/kubevet/kubevet/source/tree"
 )
@@ -32,22 +30,23 @@ func IsApplicationSet(object render.Field) bool {
 
 // Renderer follows Applications.
 type Renderer struct {
-	Session *render.Session
-	Tree    *tree.Tree
-	Target  render.Target
-	// Paths are those that the input's Applications take from each repository, by its URL.
-	Paths map[string][]string
+	Session  *render.Session
+	Tree     *tree.Tree
+	Target   render.Target
+	Settings Settings
+	Paths    Paths
+	// Home is the folder at or above which a repository may be checked out.
+	Home string
 }
 
 // Sources lists an Application's one source, or its several.
-func Sources(application render.Field) (sources []render.Field) {
-	for source := range application.At("spec.sources").Items() {
-		sources = append(sources, source)
+func Sources(application render.Field) []render.Field {
+	if dry := application.At("spec.sourceHydrator.drySource"); dry.IsSet() {
+		return []render.Field{dry}
 	}
-	for _, single := range []finding.Path{"spec.source", "spec.sourceHydrator.drySource"} {
-		if source := application.At(single); sources == nil && source.IsSet() {
-			sources = append(sources, source)
-		}
+	sources := slices.Collect(application.At("spec.sources").Items())
+	if single := application.At("spec.source"); sources == nil && single.IsSet() {
+		return []render.Field{single}
 	}
 	return sources
 }
@@ -63,113 +62,108 @@ type application struct {
 func (r *Renderer) Render(ctx context.Context, d render.Deployment) *render.Unit {
 	unit := d.NewUnit(render.ArgoCD)
 	unit.Cluster, unit.Namespace = destination(d), d.String("spec.destination.namespace")
-	unit.Prunes = d.Is("spec.syncPolicy.automated.prune")
+	unit.Prunes = d.Is("spec.syncPolicy.automated.prune") && d.String("spec.syncPolicy.automated.enabled") != "false"
 	for option := range d.Spec("syncPolicy.syncOptions").Items() {
 		unit.SyncOptions = append(unit.SyncOptions, option.String(""))
 	}
 	a := &application{r, d, unit}
-	for _, source := range Sources(d.Field) {
-		a.addSource(ctx, source)
+	for _, written := range Sources(d.Field) {
+		earlier, problems := unit.Documents, len(unit.Problems)
+		unit.Documents = nil
+		a.addSource(ctx, written)
+		unit.Documents = append(a.notReplaced(earlier, unit.Documents), unit.Documents...)
+		if len(unit.Problems) > problems {
+			unit.MayMatch(written.At("kustomize.patches"))
+		}
 	}
+	unit.Documents = slices.DeleteFunc(unit.Documents, isSkipped)
 	return unit
 }
+
+// ClusterPrefix starts the name of each cluster that an Application's destination gives.
+const ClusterPrefix = "Argo CD "
 
 func destination(d render.Deployment) string {
 	server := strings.TrimSuffix(cmp.Or(d.String("spec.destination.server"), d.String("spec.destination.name")), "/")
 	if server != "https://kubernetes.default.svc" && server != "in-cluster" && server != "" {
-		return "Argo CD " + server
+		return ClusterPrefix + server
 	}
 	// It is the cluster that the Application itself is in.
-	return cmp.Or(d.Parent.Cluster, "Argo CD in-cluster")
+	return cmp.Or(d.Parent.Cluster, ClusterPrefix+"in-cluster")
 }
 
-func (a *application) addSource(ctx context.Context, source render.Field) {
-	out := &a.unit.Output
-	named := source.At("path")
+// notReplaced drops the objects that a later source has too, since the last one wins.
+func (a *application) notReplaced(earlier, later []*render.Document) []*render.Document {
+	if len(earlier) == 0 || len(later) == 0 {
+		return earlier
+	}
+	replaced := map[manifest.ID]bool{}
+	for _, document := range later {
+		for object := range document.Objects() {
+			replaced[object.Object.ID(true, a.unit.Namespace)] = object.Object.Name != ""
+		}
+	}
+	return slices.DeleteFunc(earlier, func(document *render.Document) bool {
+		objects := slices.Collect(document.Objects())
+		return len(objects) == 1 && replaced[objects[0].Object.ID(true, a.unit.Namespace)]
+	})
+}
+
+// HookAnnotation lists the phases of a sync in which an object is made.
+const HookAnnotation = "argocd.argoproj.io/hook"
+
+// isSkipped holds for an object that Argo CD is told not to apply.
+func isSkipped(document *render.Document) bool {
+	if !document.MayHold(HookAnnotation) {
+		return false
+	}
+	objects := slices.Collect(document.Objects("Skip"))
+	return len(objects) == 1 && objects[0].At("metadata.annotations").Key(HookAnnotation).String("") == "Skip"
+}
+
+func (a *application) addSource(ctx context.Context, written render.Field) {
+	out, named := &a.unit.Output, written.At("path")
 	switch {
-	case source.At("plugin").IsSet():
-		out.Skip(source.At("plugin").Where(ctx), finding.Unsupported.Because("an Argo CD plugin would run a program"))
+	case written.At("plugin").IsSet():
+		out.Skip(written.At("plugin").Where(ctx), runsPlugin)
 		return
-	case a.IsUnknown(source.At("repoURL")), a.IsUnknown(named), a.IsUnknown(source.At("targetRevision")):
-		out.Skip(source.Where(ctx), finding.Placeholder.Because("its source has placeholders that some other tool fills in"))
+	case a.IsUnknown(written.At("repoURL"), named, written.At("chart"), written.At("targetRevision")):
+		out.Skip(written.Where(ctx), finding.Placeholder.Because("its source has placeholders that some other tool fills in"))
 		return
-	case source.String("chart") != "":
-		a.addRemoteChart(ctx, source)
+	case written.String("repoURL") == "":
+		// It is for the schema to say what is wrong.
 		return
-	case !named.IsSet():
+	case written.String("chart") != "":
+		a.addRemoteChart(ctx, written)
+		return
+	case named.String("") == "":
 		// It is only there for another source to take values from.
 		return
 	}
-	view := a.repository(ctx, a.Deployment, source, source.String("targetRevision"), out, named.String(""))
+	view := a.repository(ctx, written, written.String("targetRevision"), out, named.String(""))
 	folder := path.Join(".", named.String(""))
 	if view == nil || !render.RequireFolder(ctx, view, folder, named, out) {
 		return
 	}
-	hasChart, hasKustomization := helm.IsChart(view, folder), kustomize.File(view, folder) != ""
-	switch {
-	case source.At("directory").IsSet() && source.At("directory").Node.Len() > 0, !hasChart && !hasKustomization:
-		a.addDirectory(ctx, source, view, folder)
-	case hasChart && (source.At("helm").IsSet() || !hasKustomization):
-		a.addChart(ctx, source, helm.Load(ctx, a.Session, view, folder, named), view, folder)
-	default:
-		a.addKustomization(ctx, source, view, folder)
+	if isOCI(written.String("repoURL")) && folder == "." {
+		folder = helm.TopFolder(view)
+	}
+	s := &source{application: a, written: written, view: view, folder: folder}
+	if s.readOverrides(ctx) {
+		s.render(ctx)
 	}
 }
 
-// repository returns the files of the repository that a source or a generator names. It returns nil, and notes why, if they are not at hand.
-func (r *Renderer) repository(ctx context.Context, d render.Deployment, source render.Field, revision string, out *render.Output, taken ...string) tree.View {
-	url := source.String("repoURL")
-	if folder, isHere := r.Tree.Checkout(d.Parent.Path, url, append(taken, r.Paths[url]...)); isHere {
-		return r.Tree.Sub(folder, nil)
-	}
-	var ref remote.Ref = remote.Git{URL: url, Revision: revision}
-	if strings.HasPrefix(url, "oci://") {
-		ref = artifactRef(url, revision)
-	}
-	if pulled := r.Session.Pull(ctx, ref, source.At("repoURL"), out); pulled != nil {
-		return pulled.View()
-	}
-	return nil
-}
+var runsPlugin = finding.Unsupported.Because("an Argo CD plugin would run a program")
 
-func artifactRef(url, revision string) remote.Artifact {
-	switch {
-	case strings.HasPrefix(revision, "sha256:"):
-		return remote.Artifact{URL: url, Digest: revision}
-	case strings.ContainsAny(revision, "*<>=^~ "):
-		return remote.Artifact{URL: url, SemVer: revision}
+// PluginFolders are those of the tree that an Application hands to a plugin.
+func (r *Renderer) PluginFolders(d render.Deployment) (folders []string) {
+	for _, written := range Sources(d.Field) {
+		// A plugin at the top of a repository may read any part of it, or none.
+		named := path.Join(".", written.String("path"))
+		if checkout, isHere := r.Tree.Checkout(r.Home, "", []string{named}); isHere && written.At("plugin").IsSet() {
+			folders = append(folders, path.Join(checkout, named))
+		}
 	}
-	return remote.Artifact{URL: url, Tag: revision}
-}
-
-func (a *application) addKustomization(ctx context.Context, source render.Field, view tree.View, folder string) {
-	spec := source.At("kustomize")
-	edits := kustomize.Edits{
-		Entry: source.At("path"), RootOnly: true,
-		Namespace: spec.At("namespace"), NamePrefix: spec.At("namePrefix"), NameSuffix: spec.At("nameSuffix"),
-		Patches: spec.At("patches"), Replicas: spec.At("replicas"), Annotations: spec.At("commonAnnotations"),
-		Components: spec.At("components"), IgnoreMissingComponents: spec.Is("ignoreMissingComponents"),
-		Labels: spec.At("commonLabels"), InSelectors: !spec.Is("labelWithoutSelector"), InTemplates: spec.Is("labelIncludeTemplates"),
-	}
-	for image := range spec.At("images").Items() {
-		edits.Images = append(edits.Images, kustomize.Image{Image: parseImage(image.String("")), Field: image})
-	}
-	a.unit.Add(kustomize.NewPlan(ctx, a.Session, view, folder, edits).Build(ctx, a.Target))
-}
-
-// parseImage reads [old=]name[:tag][@digest], as kustomize edit set image does.
-func parseImage(text string) (image types.Image) {
-	old, text, renames := strings.Cut(text, "=")
-	if !renames {
-		text = old
-	}
-	text, image.Digest, _ = strings.Cut(text, "@")
-	if colon := strings.LastIndex(text, ":"); colon > strings.LastIndex(text, "/") {
-		text, image.NewTag = text[:colon], text[colon+1:]
-	}
-	image.Name = text
-	if renames {
-		image.Name, image.NewName = old, text
-	}
-	return image
+	return folders
 }

@@ -5,40 +5,24 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
-	"path"
 	"slices"
 	"strconv"
 	"strings"
 
-	"github.com/bmatcuk/doublestar/v4"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/labels"
-
-	"github.com/kubevet/kubevet/internal/lazy"
 	"github.com/kubevet/kubevet/policy/finding"
 	"github.com/kubevet/kubevet/policy/manifest"
 	"github.com/kubevet/kubevet/source/render"
-	"github.com/kubevet/kubevet/source/tree"
 )
 
 // parameters are what one Application is generated from.
 type parameters struct {
 	// values are nested for Go templates, and flat, with dots in their keys, for the older kind.
 	values map[string]any
-	// written are the maps that the values were read from.
-	written []render.Field
+	// written are the maps that the values were read from, the strongest first. generatorValues give those under "values".
+	written, generatorValues []render.Field
 	// template is the generator's own, which overrides the set's.
 	template render.Field
 }
-
-// set is the expansion of one ApplicationSet.
-type set struct {
-	*Renderer
-	render.Deployment
-	out *render.Output
-}
-
-func (s *set) isGo() bool { return s.Is("spec.goTemplate") }
 
 // generate returns nothing, and notes why, for a generator that needs a cluster or a service.
 func (s *set) generate(ctx context.Context, generator render.Field) []parameters {
@@ -58,34 +42,36 @@ func (s *set) generate(ctx context.Context, generator render.Field) []parameters
 			s.out.Skip(kind.OnItsKey().Where(ctx), finding.Unsupported.Because("the %s generator of an ApplicationSet is not followed: only list, git and matrix are", kind.Name()))
 		}
 		for i := range generated {
-			if template := kind.At("template"); template.IsSet() {
-				generated[i].template = template
-			}
+			generated[i].template = kind.At("template")
 		}
 		all = append(all, generated...)
 	}
-	return selected(all, generator.At("selector"))
+	return slices.DeleteFunc(all, func(p parameters) bool { return !selects(generator.At("selector"), flatten("", p.values)) })
 }
 
-func selected(all []parameters, field render.Field) []parameters {
-	var written metav1.LabelSelector
-	_ = json.Unmarshal(field.Value().JSON(), &written) // what is malformed is for the schema to report
-	selector, err := metav1.LabelSelectorAsSelector(&written)
-	if err != nil {
-		return all
-	}
-	return slices.DeleteFunc(all, func(p parameters) bool {
-		flat := labels.Set{}
-		for key, value := range flatten("", p.values) {
-			flat[key] = value.(string)
+// selects is a label selector whose values may be any text, such as a server's URL.
+func selects(selector render.Field, flat map[string]any) bool {
+	for wanted := range selector.At("matchLabels").Items() {
+		if flat[wanted.Name()] != wanted.String("") {
+			return false
 		}
-		return !selector.Matches(flat)
-	})
+	}
+	for expression := range selector.At("matchExpressions").Items() {
+		value, exists := flat[expression.String("key")]
+		_, isListed := expression.At("values").Search(func(listed string) bool { return value == listed })
+		holds := map[string]bool{"In": isListed, "NotIn": !isListed, "Exists": exists, "DoesNotExist": !exists}
+		if !holds[expression.String("operator")] {
+			return false
+		}
+	}
+	return true
 }
 
 func (s *set) parametersOf(field render.Field) parameters {
 	values := map[string]any{}
-	_ = json.Unmarshal(field.Value().JSON(), &values) // what is no map gives no values
+	if field.Value().Is(manifest.Map) {
+		_ = json.Unmarshal(field.Node.JSON(), &values) // the reader has written it
+	}
 	if !s.isGo() {
 		values = flatten("", values)
 	}
@@ -110,143 +96,37 @@ func flatten(prefix string, value any) map[string]any {
 }
 
 func (s *set) fromList(ctx context.Context, list render.Field) (all []parameters) {
-	elements := slices.Collect(list.At("elements").Items())
+	for element := range list.At("elements").Items() {
+		if other, found := firstNonString(element); found && !s.isGo() {
+			f := render.Errorf("without goTemplate, a list generator takes only strings, and a map of them under values")
+			s.out.Fail(other.Where(ctx), f.WithHint("Put the value in quotes, or set goTemplate: true."))
+			return nil
+		}
+		all = append(all, s.parametersOf(element))
+	}
 	for _, document := range list.At("elementsYaml").Embedded(list.String("elementsYaml"), false) {
 		if at, f, broken := document.SyntaxError(ctx, false); broken {
 			s.out.Fail(at, f)
+			return nil
 		}
-		elements = slices.AppendSeq(elements, document.Top().Items())
-	}
-	for _, element := range elements {
-		all = append(all, s.parametersOf(element))
-	}
-	return all
-}
-
-func (s *set) fromGit(ctx context.Context, git render.Field) (all []parameters) {
-	byFile := git.At("files").IsSet()
-	rules := slices.AppendSeq(slices.Collect(git.At("directories").Items()), git.At("files").Items())
-	var bases []string
-	for _, rule := range rules {
-		base, _ := doublestar.SplitPattern(rule.String("path"))
-		bases = append(bases, base)
-	}
-	view := s.repository(ctx, s.Deployment, git, git.String("revision"), s.out, bases...)
-	if view == nil {
-		return nil
-	}
-	isChosen := func(name string) (chosen bool) {
-		for _, rule := range rules {
-			// The files generator's globs are git's, in which a star crosses folders.
-			glob := rule.String("path")
-			if doublestar.MatchUnvalidated(glob, name) || byFile && matches(glob, name) {
-				if rule.Is("exclude") {
-					return false
-				}
-				chosen = true
-			}
-		}
-		return chosen
-	}
-	var found []string
-	slices.Sort(bases)
-	for _, base := range slices.Compact(bases) {
-		tree.Files(view, path.Join(".", base), func(name string, isDir bool) bool {
-			isHidden := isDir && !byFile && strings.HasPrefix(path.Base(name), ".")
-			if isDir != byFile && !isHidden && isChosen(name) {
-				found = append(found, name)
-			}
-			return isHidden
-		})
-		if isDir, _ := view.IsDir(path.Join(".", base)); isDir && !byFile && isChosen(base) {
-			found = append(found, base)
-		}
-	}
-	slices.Sort(found)
-	for _, name := range slices.Compact(found) {
-		folder, file, generated := name, "", []parameters{{values: map[string]any{}}}
-		if byFile {
-			folder, file, generated = path.Dir(name), path.Base(name), s.fromFile(ctx, view, name, git)
-		}
-		for _, p := range generated {
-			s.addPath(p.values, git.String("pathParamPrefix"), folder, file)
-			all = append(all, s.withValues(ctx, p, git.At("values")))
+		for element := range document.Top().Items() {
+			all = append(all, s.parametersOf(element))
 		}
 	}
 	return all
 }
 
-func (s *set) fromFile(ctx context.Context, view tree.View, name string, git render.Field) (all []parameters) {
-	file, err := view.Open(name)
-	if err != nil {
-		s.out.Fail(git.At("files").Where(ctx), render.Errorf("cannot read %s: %v", view.NameOf(name), err))
-		return nil
-	}
-	s.out.Inputs = append(s.out.Inputs, file)
-	documents := s.Session.Documents(file)
-	if len(documents) == 0 {
-		return []parameters{{values: map[string]any{}}}
-	}
-	if at, f, broken := documents[0].SyntaxError(ctx, false); broken {
-		s.out.Fail(at, f)
-		return nil
-	}
-	top := documents[0].Top()
-	if !top.Node.Is(manifest.List) {
-		return []parameters{s.parametersOf(top)}
-	}
-	for item := range top.Items() {
-		all = append(all, s.parametersOf(item))
-	}
-	return all
-}
-
-var notInName = lazy.Regexp(`[^a-z0-9.-]`)
-
-func normalize(name string) string {
-	const longest = 253
-	name = notInName().ReplaceAllString(strings.ToLower(name), "-")
-	return strings.Trim(name[:min(len(name), longest)], "-.")
-}
-
-func (s *set) addPath(values map[string]any, prefix, folder, file string) {
-	facts := map[string]any{"basename": path.Base(folder), "basenameNormalized": normalize(path.Base(folder))}
-	if file != "" {
-		facts["filename"], facts["filenameNormalized"] = file, normalize(file)
-	}
-	segments := strings.Split(folder, "/")
-	if s.isGo() {
-		facts["path"], facts["segments"] = folder, segments
-		if prefix == "" {
-			values["path"] = facts
-		} else {
-			values[prefix] = map[string]any{"path": facts}
+func firstNonString(element render.Field) (render.Field, bool) {
+	for field := range element.Items() {
+		fields := []render.Field{field}
+		if field.Name() == "values" && field.Node.Is(manifest.Map) {
+			fields = slices.Collect(field.Items())
 		}
-		return
-	}
-	name := strings.TrimPrefix(prefix+".path", ".")
-	values[name] = folder
-	maps.Copy(values, flatten(name+".", facts))
-	for i, segment := range segments {
-		values[fmt.Sprintf("%s[%d]", name, i)] = segment
-	}
-}
-
-// withValues adds a generator's own values, which may use the others.
-func (s *set) withValues(ctx context.Context, p parameters, field render.Field) parameters {
-	if field.Value().Len() == 0 {
-		return p
-	}
-	for _, filled := range s.fill(ctx, field, []parameters{p}) {
-		own := s.parametersOf(filled.Top())
-		p.written = append(p.written, own.written...)
-		if s.isGo() {
-			p.values["values"] = own.values
-		} else {
-			maps.Copy(p.values, flatten("values.", own.values))
+		if i := slices.IndexFunc(fields, func(f render.Field) bool { return !f.Node.Is(manifest.String) }); i >= 0 {
+			return fields[i], true
 		}
 	}
-	return p
+	return element, false
 }
 
 // mostApplications bounds what one matrix may generate.
@@ -260,25 +140,60 @@ func (s *set) fromMatrix(ctx context.Context, matrix render.Field) (all []parame
 		return nil
 	}
 	for _, first := range s.generate(ctx, generators.Key("0")) {
-		second := generators.Key("1")
-		if _, usesFirst := second.Search(manifest.HasPlaceholder); usesFirst && !second.At("git.values").IsSet() {
-			filled := s.fill(ctx, second, []parameters{first})
-			if len(filled) == 0 {
+		problems := len(s.out.Problems)
+		for _, second := range s.generateWith(ctx, generators.Key("1"), first) {
+			if key := conflict(first, second); key != "" && !s.isGo() {
+				f := render.Errorf("both generators of the matrix set %s, to different values", key)
+				s.out.Fail(generators.OnItsKey().Where(ctx), f.WithHint("Rename one, or give a git generator a pathParamPrefix."))
 				return nil
 			}
-			second = filled[0].Top()
-		}
-		problems := len(s.out.Problems)
-		for _, p := range s.generate(ctx, second) {
-			maps.Copy(p.values, first.values)
-			all = append(all, parameters{values: p.values, written: slices.Concat(first.written, p.written)})
+			all = append(all, parameters{
+				values:  merged(second.values, first.values),
+				written: slices.Concat(first.written, second.written), generatorValues: slices.Concat(first.generatorValues, second.generatorValues),
+			})
 		}
 		if len(all) > mostApplications {
 			s.out.Fail(matrix.Where(ctx), render.Errorf("the matrix generates more than %d Applications", mostApplications))
-		}
-		if len(s.out.Problems) > problems {
 			return nil
+		}
+		// The same would be noted for each of the others.
+		if len(s.out.Problems) > problems {
+			break
 		}
 	}
 	return all
+}
+
+func (s *set) generateWith(ctx context.Context, generator render.Field, outer parameters) []parameters {
+	if _, usesOuter := generator.Search(manifest.HasPlaceholder); !usesOuter {
+		return s.generate(ctx, generator)
+	}
+	for _, filled := range s.fill(ctx, generator, []parameters{outer}, asGenerator) {
+		return s.generate(ctx, filled.Top())
+	}
+	return nil
+}
+
+// conflict returns the first key that both set to different text, or "".
+func conflict(a, b parameters) string {
+	for _, key := range slices.Sorted(maps.Keys(a.values)) {
+		text, isText := a.values[key].(string)
+		if other, isSet := b.values[key].(string); isText && isSet && other != text {
+			return key
+		}
+	}
+	return ""
+}
+
+// merged lets the stronger map win at every depth.
+func merged(weaker, stronger map[string]any) map[string]any {
+	both := maps.Clone(weaker)
+	for key, value := range stronger {
+		inner, isMap := value.(map[string]any)
+		if other, otherIsMap := both[key].(map[string]any); isMap && otherIsMap {
+			value = merged(other, inner)
+		}
+		both[key] = value
+	}
+	return both
 }

@@ -2,13 +2,13 @@
 package flux
 
 import (
-	"cmp"
 	"context"
-	"encoding/base64"
+	"path"
 	"slices"
 	"strings"
 
 	"github.com/kubevet/kubevet/internal/parallel"
+	"github.com/kubevet/kubevet/policy/finding"
 	"github.com/kubevet/kubevet/source/render"
 	"github.com/kubevet/kubevet/source/tree"
 )
@@ -26,13 +26,23 @@ func IsHelmRelease(object render.Field) bool {
 	return object.Object.Kind == "HelmRelease" && object.Object.Group() == "helm.toolkit"+GroupSuffix
 }
 
+// IsSource reports whether the object gives others their files.
+func IsSource(object render.Field) bool {
+	group := object.Object.Group()
+	return strings.HasPrefix(group, "source.") && strings.HasSuffix(group, GroupSuffix)
+}
+
 // Cluster follows the Kustomizations and HelmReleases that one part of the input leads to.
 type Cluster struct {
 	Session *render.Session
 	Tree    *tree.Tree
 	Target  render.Target
-	// Elsewhere has the sources in the rest of the input, as their files have them.
-	Elsewhere *Objects
+	// Home is the folder at or above which a git repository may be checked out.
+	Home string
+	// Elsewhere gives the sources in the rest of the repository, as their files have them.
+	Elsewhere func() *Objects
+	// MayHaveParent is set when a Kustomization that is not in the input may deploy the first ones, and give them variables.
+	MayHaveParent bool
 
 	objects Objects
 	// units are those whose documents objects has, or has yet to read.
@@ -40,105 +50,78 @@ type Cluster struct {
 	// hasConfig is set once ConfigMaps and Secrets are among the objects. Most clusters never need them.
 	hasConfig bool
 
-	seen                     map[reference]bool
-	all                      []render.Deployment
+	// followed has each Kustomization and HelmRelease by its name, and all has them in order.
+	followed map[string][]render.Deployment
+	all      []render.Deployment
+	// These are yet to be rendered.
 	kustomizations, releases []render.Deployment
 	// paths are those that are taken from each source.
-	paths map[reference][]string
-}
-
-// reference names an object that Flux looks up.
-type reference struct{ kind, namespace, name string }
-
-func referenceIn(field render.Field, namespace string) reference {
-	return reference{field.String("kind"), cmp.Or(field.String("namespace"), namespace), field.String("name")}
-}
-
-// Objects finds sources, ConfigMaps and Secrets by name. The zero value is empty.
-type Objects struct {
-	byName map[[2]string][]render.Deployment
-}
-
-// Add takes in an object. A later one replaces an earlier.
-func (o *Objects) Add(object render.Deployment) {
-	if o.byName == nil {
-		o.byName = map[[2]string][]render.Deployment{}
-	}
-	key := [2]string{object.Object.Kind, object.Object.Name}
-	o.byName[key] = append(o.byName[key], object)
-}
-
-// find lets a namespace that is not written stand for any.
-func (o *Objects) find(ref reference) (render.Deployment, bool) {
-	for _, lenient := range []bool{false, true} {
-		for _, object := range slices.Backward(o.byName[[2]string{ref.kind, ref.name}]) {
-			if object.Namespace() == ref.namespace || lenient && (object.Namespace() == "" || ref.namespace == "") {
-				return object, true
-			}
-		}
-	}
-	return render.Deployment{}, false
+	paths     map[reference][]string
+	artifacts parallel.Memo[artifactKey, tree.View]
 }
 
 // Add takes in a unit that has been rendered, and queues its Kustomizations and HelmReleases.
-func (c *Cluster) Add(unit *render.Unit) {
+func (c *Cluster) Add(ctx context.Context, unit *render.Unit) {
 	c.Learn(unit)
 	for _, document := range unit.Documents {
-		for object := range document.Objects("toolkit" + GroupSuffix + "/") {
-			c.queue(render.Deployment{Field: object, Parent: unit})
+		for object := range document.Objects("toolkit"+GroupSuffix+"/", operatorGroup+"/") {
+			switch {
+			case IsKustomization(object), IsHelmRelease(object):
+				c.queue(render.Deployment{Field: object, Parent: unit})
+			case object.Object.Kind == "ResourceSet" && object.Object.Group() == operatorGroup && unit.Deployer != render.NoDeployer:
+				unit.Skip(object.At("spec").OnItsKey().Where(ctx), finding.Unsupported.Because("the objects that a ResourceSet generates are not rendered"))
+			}
 		}
 	}
 }
+
+// operatorGroup is that of the Flux Operator.
+const operatorGroup = "fluxcd.controlplane.io"
 
 // Learn takes in objects that exist in the cluster, and follows none of them.
 func (c *Cluster) Learn(unit *render.Unit) {
 	c.units = append(c.units, unit)
-	c.index(unit, func(o render.Field) bool { return strings.HasSuffix(o.Object.Group(), GroupSuffix) }, "source.toolkit"+GroupSuffix+"/", "source.extensions"+GroupSuffix+"/")
-	if c.hasConfig {
-		c.indexConfig(unit)
-	}
+	c.objects.addFrom(unit, IsSource, "source.toolkit"+GroupSuffix+"/", "source.extensions"+GroupSuffix+"/")
+	c.indexConfig(unit)
 }
 
-func (c *Cluster) index(unit *render.Unit, wanted func(render.Field) bool, words ...string) {
-	for _, document := range unit.Documents {
-		if document.MayHold("CustomResourceDefinition") && document.MayHold("openAPIV3Schema") {
-			continue
-		}
-		for object := range document.Objects(words...) {
-			if wanted(object) {
-				c.objects.Add(render.Deployment{Field: object, Parent: unit})
-			}
-		}
+func (c *Cluster) indexConfig(units ...*render.Unit) {
+	if !c.hasConfig {
+		return
 	}
-}
-
-func (c *Cluster) indexConfig(unit *render.Unit) {
-	c.index(unit, func(o render.Field) bool { return o.Object.APIVersion == "v1" }, "ConfigMap", "Secret")
+	for _, unit := range units {
+		c.objects.addFrom(unit, func(o render.Field) bool { return o.Object.APIVersion == "v1" }, "ConfigMap", "Secret")
+	}
 }
 
 func (c *Cluster) queue(d render.Deployment) {
-	self := reference{d.Object.Kind, d.Namespace(), d.Object.Name}
-	if !IsKustomization(d.Field) && !IsHelmRelease(d.Field) || c.seen[self] {
+	if c.followed == nil {
+		c.followed, c.paths = map[string][]render.Deployment{}, map[reference][]string{}
+	}
+	waiting, source, taken := &c.kustomizations, d.Spec("sourceRef"), d.Spec("path")
+	if IsHelmRelease(d.Field) {
+		waiting, source, taken = &c.releases, d.Spec("chart.spec.sourceRef"), d.Spec("chart.spec.chart")
+	}
+	// An entry point that deploys itself gives its objects their patches and variables.
+	isReplaced := func(earlier render.Deployment) bool {
+		return earlier.IsAsWritten() && !d.IsAsWritten() && d.IsNamedLike(earlier)
+	}
+	isRepeated := func(earlier render.Deployment) bool {
+		return earlier.Parent.Cluster == d.Parent.Cluster && d.Repeats(earlier)
+	}
+	if i := slices.IndexFunc(*waiting, isReplaced); i >= 0 {
+		*waiting = slices.Delete(*waiting, i, i+1)
+	} else if slices.ContainsFunc(c.followed[d.Object.Name], isRepeated) {
 		return
 	}
-	if c.seen == nil {
-		c.seen, c.paths = map[reference]bool{}, map[reference][]string{}
-	}
-	c.seen[self], c.all = true, append(c.all, d)
-	source, path := d.Spec("sourceRef"), d.Spec("path")
-	if IsKustomization(d.Field) {
-		c.kustomizations = append(c.kustomizations, d)
-	} else {
-		c.releases = append(c.releases, d)
-		source, path = d.Spec("chart.spec.sourceRef"), d.Spec("chart.spec.chart")
-	}
+	*waiting, c.all = append(*waiting, d), append(c.all, d)
+	c.followed[d.Object.Name] = append(c.followed[d.Object.Name], d)
+
 	ref := referenceIn(source, d.Namespace())
-	c.paths[ref] = append(c.paths[ref], path.String(""))
+	c.paths[ref] = append(c.paths[ref], taken.String(""))
 	if !c.hasConfig && (d.Spec("postBuild.substituteFrom").IsSet() || d.Spec("valuesFrom").IsSet()) {
 		c.hasConfig = true
-		for _, unit := range c.units {
-			c.indexConfig(unit)
-		}
+		c.indexConfig(c.units...)
 	}
 }
 
@@ -151,32 +134,75 @@ func (c *Cluster) Next(ctx context.Context) ([]*render.Unit, error) {
 		c.releases = nil
 		return each(ctx, releases, c.renderRelease)
 	}
-	var ready, waiting []render.Deployment
-	for _, d := range c.kustomizations {
-		if c.hasAllThatItNames(d) {
-			ready = append(ready, d)
-		} else {
-			waiting = append(waiting, d)
-		}
-	}
-	if ready == nil {
-		ready, waiting = waiting, nil
-	}
-	c.kustomizations = waiting
+	ready := c.takeReady()
 	units, err := each(ctx, ready, c.build)
 	if err != nil {
 		return nil, err
 	}
 	// A Kustomization may take its variables from a ConfigMap that it, or one beside it, makes.
-	for _, unit := range units {
-		if c.hasConfig {
-			c.indexConfig(unit)
-		}
+	c.indexConfig(units...)
+	variables := make([]variables, len(units))
+	for i, d := range ready {
+		variables[i] = c.variablesOf(d, units)
 	}
 	return units, parallel.Each(ctx, len(units), func(i int) error {
-		c.substitute(ctx, ready[i], units[i])
+		c.substitute(ctx, ready[i], variables[i], units[i])
 		return nil
 	})
+}
+
+// takeReady takes from the queue the Kustomizations that have the least to gain from waiting.
+func (c *Cluster) takeReady() []render.Deployment {
+	for _, isReady := range []func(render.Deployment) bool{c.deploysEntryPoint, c.hasAllThatItNames, c.dependsOnNoneQueued} {
+		var ready, waiting []render.Deployment
+		for _, d := range c.kustomizations {
+			if isReady(d) {
+				ready = append(ready, d)
+			} else {
+				waiting = append(waiting, d)
+			}
+		}
+		if ready != nil {
+			c.kustomizations = waiting
+			return ready
+		}
+	}
+	rest := c.kustomizations
+	c.kustomizations = nil
+	return rest
+}
+
+// deploysEntryPoint holds for the Kustomization that bootstrap writes.
+func (c *Cluster) deploysEntryPoint(d render.Deployment) bool {
+	if !d.IsAsWritten() {
+		return false
+	}
+	named := d.String("spec.path")
+	checkout, exists := c.Tree.Checkout(d.Parent.Path, "", []string{named})
+	return exists && tree.Within(d.Parent.Path, path.Join(checkout, named))
+}
+
+func (c *Cluster) hasAllThatItNames(d render.Deployment) bool {
+	for from := range d.Spec("postBuild.substituteFrom").Items() {
+		if _, found := c.objects.find(referenceIn(from, d.Namespace()), d.Parent); !found {
+			return false
+		}
+	}
+	source := referenceIn(d.Spec("sourceRef"), d.Namespace())
+	if source.kind == externalArtifact {
+		return len(c.objects.generatorsOf(source)) > 0
+	}
+	_, found := c.objects.find(source, d.Parent)
+	return found
+}
+
+func (c *Cluster) dependsOnNoneQueued(d render.Deployment) bool {
+	for _, needed := range dependenciesOf(d) {
+		if slices.ContainsFunc(c.kustomizations, func(other render.Deployment) bool { return referenceTo(other) == needed }) {
+			return false
+		}
+	}
+	return true
 }
 
 func each(ctx context.Context, deployments []render.Deployment, do func(context.Context, render.Deployment) *render.Unit) ([]*render.Unit, error) {
@@ -187,40 +213,11 @@ func each(ctx context.Context, deployments []render.Deployment, do func(context.
 	})
 }
 
-func (c *Cluster) hasAllThatItNames(d render.Deployment) bool {
-	source := referenceIn(d.Spec("sourceRef"), d.Namespace())
-	_, hasSource := c.objects.find(source)
-	if source.kind == "ExternalArtifact" {
-		_, _, hasSource = c.generatorOf(source)
+// newUnit puts what goes through a kubeConfig into a cluster of its own.
+func newUnit(d render.Deployment, deployer render.Deployer) *render.Unit {
+	unit := d.NewUnit(deployer)
+	if remote := d.Spec("kubeConfig"); remote.IsSet() {
+		unit.Cluster += " to " + d.Namespace() + "/" + string(remote.Node.JSON())
 	}
-	for from := range d.Spec("postBuild.substituteFrom").Items() {
-		if _, found := c.objects.find(referenceIn(from, d.Namespace())); !found {
-			return false
-		}
-	}
-	return hasSource
-}
-
-// entry is one key of a ConfigMap or a Secret.
-type entry struct {
-	text  string
-	field render.Field
-	// isKnown is not set on an encrypted value, or one with a variable that only the cluster has.
-	isKnown, isSecret bool
-}
-
-func entriesOf(object render.Deployment) map[string]entry {
-	entries := map[string]entry{}
-	isSecret, isEncrypted := object.Object.Kind == "Secret", object.Node.Has("sops")
-	for _, holder := range []string{"data", "stringData"} {
-		for field := range object.Key(holder).Items() {
-			e := entry{text: field.String(""), field: field, isKnown: !isEncrypted, isSecret: isSecret}
-			if isSecret && holder == "data" {
-				decoded, err := base64.StdEncoding.DecodeString(e.text)
-				e.text, e.isKnown = string(decoded), e.isKnown && err == nil
-			}
-			entries[field.Name()] = e
-		}
-	}
-	return entries
+	return unit
 }

@@ -4,8 +4,8 @@ import (
 	"context"
 	"path"
 	"slices"
-	"strings"
 
+	"github.com/kubevet/kubevet/policy/finding"
 	"github.com/kubevet/kubevet/source/kustomize"
 	"github.com/kubevet/kubevet/source/render"
 	"github.com/kubevet/kubevet/source/tree"
@@ -13,89 +13,79 @@ import (
 
 // build follows kustomize-controller up to the substitution of variables.
 func (c *Cluster) build(ctx context.Context, d render.Deployment) *render.Unit {
-	unit := d.NewUnit(render.FluxKustomization)
+	unit := newUnit(d, render.FluxKustomization)
 	unit.Force, unit.Prunes = d.Is("spec.force"), d.Is("spec.prune")
-	if d.Spec("kubeConfig").IsSet() {
-		unit.Cluster += " to " + string(d.Spec("kubeConfig").Node.JSON())
+	if view, folder := c.folderOf(ctx, d, &unit.Output); view != nil {
+		edits := editsOf(d)
+		if name := kustomize.File(view, folder); name == "" {
+			edits.Resources = scan(view, folder)
+		} else if file, err := view.Open(name); err == nil && c.setsNothing(file) {
+			// Kustomize refuses such a file, and so Flux adds a setting to it.
+			edits.Resources, unit.Inputs = []string{}, append(unit.Inputs, file)
+		}
+		unit.Add(kustomize.NewPlan(ctx, c.Session, view, folder, edits).Build(ctx, c.Target))
 	}
-	named := d.Spec("path")
-	if d.IsUnknown(named) || d.IsUnknown(d.Spec("sourceRef")) || d.IsUnknown(d.Spec("components")) {
-		unit.Skip(named.Where(ctx), unknownField(d.Label()))
-		return unit
+	if len(unit.Problems) > 0 {
+		unit.MayMatch(d.Spec("patches"))
+	}
+	return unit
+}
+
+// folderOf returns a nil view, and notes why, if the Kustomization's path is not at hand.
+func (c *Cluster) folderOf(ctx context.Context, d render.Deployment, out *render.Output) (view tree.View, folder string) {
+	named, source := d.Spec("path"), d.Spec("sourceRef")
+	if d.IsUnknown(named, source, d.Spec("components")) {
+		out.Skip(named.Where(ctx), unknownField(d.Label()))
+		return nil, ""
 	}
 	// Without one, it is for the schema to say what is wrong.
-	if d.String("spec.sourceRef.name") == "" {
-		return unit
+	if source.String("name") == "" {
+		return nil, ""
 	}
-	view := c.files(ctx, d, d.Spec("sourceRef"), referenceIn(d.Spec("sourceRef"), d.Namespace()), &unit.Output)
-	if view == nil {
-		return unit
+	view, folder = c.files(ctx, d, source, out), inArtifact(named.String(""))
+	if view == nil || !render.RequireFolder(ctx, view, folder, named, out) {
+		return nil, ""
 	}
-	folder := path.Join(".", named.String(""))
-	if !render.RequireFolder(ctx, view, folder, named, &unit.Output) {
-		return unit
+	if len(mergedInto(view)) > 0 {
+		out.Skip(source.Where(ctx), finding.Unsupported.Because("the copy strategy Merge is followed only for the values of a chart"))
+		return nil, ""
 	}
-	edits := kustomize.Edits{
-		Entry: named, Namespace: d.Spec("targetNamespace"), NamePrefix: d.Spec("namePrefix"), NameSuffix: d.Spec("nameSuffix"),
+	return view, folder
+}
+
+// inArtifact cleans a path as Flux does: neither a leading slash nor .. leads out of the source.
+func inArtifact(name string) string { return path.Join(".", path.Clean("/"+name)) }
+
+func editsOf(d render.Deployment) kustomize.Edits {
+	return kustomize.Edits{
+		Entry: d.Spec("path"), Namespace: d.Spec("targetNamespace"), NamePrefix: d.Spec("namePrefix"), NameSuffix: d.Spec("nameSuffix"),
 		Patches: d.Spec("patches"), Images: kustomize.ImagesIn(d.Spec("images")),
 		Components: d.Spec("components"), IgnoreMissingComponents: d.Is("spec.ignoreMissingComponents"),
 		Labels: d.Spec("commonMetadata.labels"), OwnAnnotations: d.Spec("commonMetadata.annotations"),
 	}
-	if kustomize.File(view, folder) == "" {
-		edits.Resources = scan(view, folder)
+}
+
+// setsNothing holds for a kustomization whose every resource has been commented out.
+func (c *Cluster) setsNothing(kustomization *tree.File) bool {
+	isSetting := func(field render.Field) bool {
+		return field.IsSet() && field.Name() != "apiVersion" && field.Name() != "kind"
 	}
-	unit.Add(kustomize.NewPlan(ctx, c.Session, view, folder, edits).Build(ctx, c.Target))
-	if d.Document.Unknown == render.UnknownVariables {
-		unit.MarkUnknownVariables()
-	}
-	return unit
+	return !slices.ContainsFunc(c.Session.Documents(kustomization), func(document *render.Document) bool {
+		top := document.Top()
+		return top.Value().Len() == 0 || slices.ContainsFunc(slices.Collect(top.Items()), isSetting)
+	})
 }
 
 // scan lists what Flux puts in the kustomization that it generates: each YAML file, and each folder that has a kustomization of its own.
 func scan(view tree.View, folder string) []string {
 	resources := []string{}
-	add := func(name string) { resources = append(resources, "./"+tree.Below(name, folder)) }
 	tree.Files(view, folder, func(name string, isDir bool) bool {
 		isOwn := isDir && kustomize.File(view, name) != ""
-		if isOwn || !isDir && (strings.HasSuffix(name, ".yaml") || strings.HasSuffix(name, ".yml")) && path.Base(name) != tree.SettingsFile {
-			add(name)
+		isYAML := !isDir && (path.Ext(name) == ".yaml" || path.Ext(name) == ".yml")
+		if isOwn || isYAML && path.Base(name) != tree.SettingsFile {
+			resources = append(resources, "./"+tree.Below(name, folder))
 		}
 		return isOwn
 	})
 	return resources
-}
-
-// Cycles reports each cycle of dependsOn once, at the entry that closes it. Flux would wait for ever.
-func (c *Cluster) Cycles(ctx context.Context) {
-	byName := map[reference]render.Deployment{}
-	for _, d := range c.all {
-		byName[reference{d.Object.Kind, d.Namespace(), d.Object.Name}] = d
-	}
-	done := map[reference]bool{}
-	var visit func(ref reference, chain []reference)
-	visit = func(ref reference, chain []reference) {
-		d, exists := byName[ref]
-		if !exists || done[ref] {
-			return
-		}
-		chain = append(chain, ref)
-		for dependency := range d.Spec("dependsOn").Items() {
-			next := referenceIn(dependency, ref.namespace)
-			next.kind = ref.kind
-			start := slices.Index(chain, next)
-			if start < 0 {
-				visit(next, chain)
-				continue
-			}
-			var names []string
-			for _, member := range append(slices.Clone(chain[start:]), next) {
-				names = append(names, member.name)
-			}
-			d.Parent.Fail(dependency.At("name").Where(ctx), render.Errorf("dependsOn forms a cycle, so none of these is ever applied: %s", strings.Join(names, " needs ")))
-		}
-		done[ref] = true
-	}
-	for _, d := range c.all {
-		visit(reference{d.Object.Kind, d.Namespace(), d.Object.Name}, nil)
-	}
 }

@@ -3,12 +3,8 @@ package flux
 import (
 	"cmp"
 	"context"
-	"maps"
 	"path"
 	"slices"
-	"strings"
-
-	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/kubevet/kubevet/internal/suggest"
 	"github.com/kubevet/kubevet/policy/finding"
@@ -17,52 +13,112 @@ import (
 	"github.com/kubevet/kubevet/source/tree"
 )
 
-func (c *Cluster) source(ref reference) (render.Deployment, bool) {
-	if object, found := c.objects.find(ref); found {
+// source finds the source that a field of an object names.
+func (c *Cluster) source(d render.Deployment, named render.Field) (render.Deployment, bool) {
+	ref := referenceIn(named, d.Namespace())
+	if object, found := c.objects.find(ref, d.Parent); found {
 		return object, true
 	}
-	return c.Elsewhere.find(ref)
+	return c.Elsewhere().find(ref, nil)
 }
 
-// files returns a source's artifact. It returns nil, and notes why, if that is not at hand.
+// bootstrapSource is the name that bootstrap gives to the repository that holds the cluster's files.
+const bootstrapSource = "flux-system"
+
+// files returns the artifact of the source that a field of d names. It returns nil, and notes why, if that is not at hand.
 // taken are paths that d takes from it, beside those of the cluster's other objects.
-func (c *Cluster) files(ctx context.Context, d render.Deployment, named render.Field, ref reference, out *render.Output, taken ...string) tree.View {
-	if ref.kind == "ExternalArtifact" {
-		return c.generatedFiles(ctx, named, ref, out)
+func (c *Cluster) files(ctx context.Context, d render.Deployment, named render.Field, out *render.Output, taken ...string) tree.View {
+	ref := referenceIn(named, d.Namespace())
+	if ref.kind == externalArtifact {
+		return c.generatedFiles(ctx, d, named, out)
 	}
-	source, isKnown := c.source(ref)
-	url := source.String("spec.url")
-	folder, isHere := c.Tree.Checkout(d.Parent.Path, url, slices.Concat(taken, c.paths[ref]))
-	// Bootstrap makes a source of this name for the repository that holds the cluster's files.
-	if isHere || !isKnown && ref.name == "flux-system" && folder != "" && len(c.Tree.Remotes) > 0 {
-		if !isKnown {
-			c.warnOfNearSource(ctx, named, ref, out)
-		}
-		return withoutIgnored(c.Tree, folder, source.At("spec.ignore"))
+	taken = slices.Concat(taken, c.paths[ref])
+	if source, isKnown := c.source(d, named); isKnown {
+		view := c.ownFiles(ctx, d, source, out, taken)
+		return c.withIncluded(ctx, source, view, out)
 	}
-	if !isKnown {
-		c.skipAbsent(ctx, named, ref, out)
+	checkout, isHere := c.checkout(d, ref.kind, "", taken)
+	if !isHere && (ref.name != bootstrapSource || checkout == "" || len(c.Tree.Remotes) == 0) {
+		c.skipAbsent(ctx, d, named, out)
 		return nil
 	}
+	c.warnOfNearSource(ctx, d, named, out)
+	return c.artifact(c.Tree, checkout, "")
+}
+
+// checkout lets an artifact or a bucket be made of any folder above the object that names it.
+func (c *Cluster) checkout(d render.Deployment, kind, url string, paths []string) (folder string, isHere bool) {
+	if kind == "GitRepository" {
+		return c.Tree.Checkout(c.Home, url, paths)
+	}
+	return c.Tree.Checkout(d.Parent.Path, url, paths)
+}
+
+// ownFiles returns what a source fetches itself, or nil.
+func (c *Cluster) ownFiles(ctx context.Context, d, source render.Deployment, out *render.Output, taken []string) tree.View {
+	url, ignore := source.Spec("url"), source.String("spec.ignore")
+	// Another branch or a tag of this repository may have paths that the checkout lacks.
+	sameURL := url.String("")
+	if ref := gitRef(source); !remote.IsUsualBranch(cmp.Or(ref.Commit, ref.Name, ref.SemVer, ref.Tag, ref.Branch)) {
+		sameURL = ""
+	}
+	if checkout, isHere := c.checkout(d, source.Object.Kind, sameURL, taken); isHere {
+		return c.artifact(c.Tree, checkout, ignore)
+	}
 	var pulled *tree.Tree
-	switch {
-	case source.IsUnknown(source.Spec("url")), source.IsUnknown(source.Spec("ref")):
-		out.Skip(source.Spec("url").Where(ctx), unknownField(source.Label()))
-	case ref.kind == "GitRepository":
-		pulled = c.Session.Pull(ctx, gitRef(source), source.Spec("url"), out)
-	case ref.kind == "OCIRepository":
-		pulled = c.Session.Pull(ctx, artifactRef(source), source.Spec("url"), out)
+	switch kind := source.Object.Kind; {
+	case source.IsUnknown(url, source.Spec("ref")):
+		out.Skip(url.Where(ctx), unknownField(source.Label()))
+	case kind == "GitRepository":
+		pulled = c.Session.Pull(ctx, gitRef(source), url, out)
+	case kind == "OCIRepository":
+		pulled = c.Session.Pull(ctx, artifactRef(source), url, out)
 	default:
-		out.Skip(named.Where(ctx), finding.Unsupported.Because("a %s cannot be pulled", ref.kind))
+		out.Skip(source.At("kind").Where(ctx), finding.Unsupported.Because("a %s cannot be pulled", kind))
 	}
 	if pulled == nil {
 		return nil
 	}
-	return withoutIgnored(pulled, ".", source.At("spec.ignore"))
+	return c.artifact(pulled, ".", ignore)
 }
 
-func unknownField(of string) finding.Skip {
-	return finding.UnknownValue.Because("%s depends on a variable whose value only the cluster has", of)
+// withIncluded adds what a GitRepository includes of others. It returns nil if any part is not at hand.
+func (c *Cluster) withIncluded(ctx context.Context, source render.Deployment, own tree.View, out *render.Output) tree.View {
+	if own == nil || source.Spec("include").Value().Len() == 0 {
+		return own
+	}
+	composed := &tree.Composed{}
+	copyFolder(composed, own, ".", ".", nil)
+	for include := range source.Spec("include").Items() {
+		name, from := include.String("repository.name"), inArtifact(include.String("fromPath"))
+		other, isKnown := c.objects.find(reference{"GitRepository", source.Namespace(), name}, source.Parent)
+		if !isKnown {
+			out.Skip(include.Where(ctx), absent("GitRepository", name))
+			return nil
+		}
+		// The path that is included proves little: both repositories may have it.
+		view := c.ownFiles(ctx, source, other, out, nil)
+		if view == nil {
+			return nil
+		}
+		to := inArtifact(cmp.Or(include.String("toPath"), name))
+		if isDir, err := view.IsDir(from); err != nil {
+			out.Fail(include.At("fromPath").Where(ctx), render.Errorf("the path %s does not exist in %s", from, other.Label()))
+			return nil
+		} else if isDir {
+			copyFolder(composed, view, from, to, nil)
+		} else {
+			composed.Add(to, view, from)
+		}
+	}
+	return composed
+}
+
+// copyFolder copies what a folder holds. leave may be nil.
+func copyFolder(composed *tree.Composed, view tree.View, from, to string, leave func(name string, isDir bool) bool) {
+	for _, name := range tree.Files(view, from, leave) {
+		composed.Add(path.Join(to, tree.Below(name, from)), view, name)
+	}
 }
 
 func gitRef(source render.Deployment) remote.Git {
@@ -85,155 +141,29 @@ func artifactRef(source render.Deployment) remote.Artifact {
 	}
 }
 
-func (c *Cluster) skipAbsent(ctx context.Context, named render.Field, ref reference, out *render.Output) {
-	c.warnOfNearSource(ctx, named, ref, out)
-	out.Skip(named.Where(ctx), finding.UnknownValue.Because("the %s %s is not in the input, so what it holds is not known", ref.kind, ref.name))
+func unknownField(of string) finding.Skip {
+	return finding.UnknownValue.Because("%s depends on a variable whose value only the cluster has", of)
+}
+
+func absent(kind, name string) finding.Skip {
+	return finding.UnknownValue.Because("the %s %s is not in the input, so what it holds is not known", kind, name)
+}
+
+func (c *Cluster) skipAbsent(ctx context.Context, d render.Deployment, named render.Field, out *render.Output) {
+	c.warnOfNearSource(ctx, d, named, out)
+	out.Skip(named.Where(ctx), absent(named.String("kind"), named.String("name")))
 }
 
 // warnOfNearSource is silent where no name is near, since sources are often made at bootstrap.
-func (c *Cluster) warnOfNearSource(ctx context.Context, named render.Field, ref reference, out *render.Output) {
-	var names []string
-	for key := range c.objects.byName {
-		if key[0] == ref.kind {
-			names = append(names, key[1])
-		}
-	}
-	slices.Sort(names)
-	near := suggest.Closest(ref.name, names)
+func (c *Cluster) warnOfNearSource(ctx context.Context, d render.Deployment, named render.Field, out *render.Output) {
+	ref := referenceIn(named, d.Namespace())
+	near := suggest.Closest(ref.name, c.objects.names(ref.kind))
 	if near == "" {
 		return
 	}
 	f := finding.MissingSource.New("", "there is no %s %q in the namespace %q", ref.kind, ref.name, ref.namespace).WithHint("Did you mean %q?", near)
 	if near == ref.name {
-		f.Hint = "There is one in the namespace " + c.objects.byName[[2]string{ref.kind, near}][0].Namespace() + "."
+		f.Hint = "There is one in the namespace " + c.objects.byKind[ref.kind][near][0].Namespace() + "."
 	}
 	out.Findings = append(out.Findings, named.At("name").Where(ctx).Give(f))
-}
-
-// defaultIgnore is what source-controller leaves out of an artifact, unless spec.ignore says otherwise.
-const defaultIgnore = `*.jpg
-*.jpeg
-*.gif
-*.png
-*.wmv
-*.flv
-*.tar.gz
-*.zip
-.github/
-.circleci/
-.travis.yml
-.gitlab-ci.yml
-appveyor.yml
-.drone.yml
-cloudbuild.yaml
-codeship-services.yml
-codeship-steps.yml
-**/.goreleaser.yml
-**/.sops.yaml
-**/.flux.yaml
-`
-
-func withoutIgnored(files *tree.Tree, folder string, ignore render.Field) tree.View {
-	all, first := files.Sub(folder, nil), defaultIgnore
-	if ignore.IsSet() || tree.Exists(all, ".sourceignore") {
-		first = ""
-	}
-	return files.Sub(folder, tree.NewIgnore(all, ".sourceignore", first, ignore.String("")).Matches)
-}
-
-// generatorOf finds the ArtifactGenerator that makes an ExternalArtifact, and its entry for it.
-func (c *Cluster) generatorOf(ref reference) (generator render.Deployment, artifact render.Field, found bool) {
-	for _, objects := range []*Objects{&c.objects, c.Elsewhere} {
-		for _, key := range slices.SortedFunc(maps.Keys(objects.byName), func(a, b [2]string) int { return cmp.Compare(a[1], b[1]) }) {
-			candidate, exists := objects.find(reference{"ArtifactGenerator", ref.namespace, key[1]})
-			if key[0] != "ArtifactGenerator" || !exists {
-				continue
-			}
-			for artifact := range candidate.Spec("artifacts").Items() {
-				if artifact.String("name") == ref.name {
-					return candidate, artifact, true
-				}
-			}
-		}
-	}
-	return generator, artifact, false
-}
-
-// generatedFiles follows an ArtifactGenerator's copy rules, which work as cp does.
-func (c *Cluster) generatedFiles(ctx context.Context, named render.Field, ref reference, out *render.Output) tree.View {
-	generator, artifact, found := c.generatorOf(ref)
-	if !found {
-		c.skipAbsent(ctx, named, ref, out)
-		return nil
-	}
-	composed := &tree.Composed{}
-	for rule := range artifact.At("copy").Items() {
-		if strategy := rule.String("strategy"); strategy != "" && strategy != "Overwrite" {
-			out.Skip(rule.At("strategy").Where(ctx), finding.Unsupported.Because("the copy strategy %s is not followed", strategy))
-			return nil
-		}
-		alias, pattern, _ := strings.Cut(strings.TrimPrefix(rule.String("from"), "@"), "/")
-		view := c.aliased(ctx, generator, alias, rule, out)
-		if view == nil {
-			return nil
-		}
-		if copyInto(composed, view, pattern, strings.TrimPrefix(rule.String("to"), "@artifact/"), rule.At("exclude")) == 0 {
-			out.Fail(rule.At("from").Where(ctx), render.Errorf("no file matches %s", rule.String("from")))
-			return nil
-		}
-	}
-	return composed
-}
-
-func (c *Cluster) aliased(ctx context.Context, generator render.Deployment, alias string, rule render.Field, out *render.Output) tree.View {
-	var taken []string
-	for artifact := range generator.Spec("artifacts").Items() {
-		for other := range artifact.At("copy").Items() {
-			if pattern, isOurs := strings.CutPrefix(other.String("from"), "@"+alias+"/"); isOurs {
-				base, _ := doublestar.SplitPattern(pattern)
-				taken = append(taken, base)
-			}
-		}
-	}
-	for source := range generator.Spec("sources").Items() {
-		if ref := referenceIn(source, generator.Namespace()); source.String("alias") == alias && ref.kind != "ExternalArtifact" {
-			return c.files(ctx, generator, source, ref, out, taken...)
-		}
-	}
-	out.Skip(rule.At("from").Where(ctx), finding.Unsupported.Because("the source @%s is none that can be followed", alias))
-	return nil
-}
-
-// copyInto returns how many files the pattern has matched.
-func copyInto(composed *tree.Composed, view tree.View, pattern, to string, excludes render.Field) (matched int) {
-	intoFolder := to == "" || strings.HasSuffix(to, "/")
-	base, glob := path.Join(".", pattern), "**"
-	isDir, err := view.IsDir(base)
-	switch {
-	case err == nil && !isDir:
-		if existing, _ := composed.IsDir(path.Join(".", to)); intoFolder || existing {
-			to = path.Join(to, path.Base(base))
-		}
-		composed.Add(path.Join(".", to), view, base)
-		return 1
-	case err == nil:
-		to = path.Join(to, path.Base(base))
-	default:
-		base, glob = doublestar.SplitPattern(pattern)
-	}
-	isExcluded := func(name string) bool {
-		_, found := excludes.Search(func(exclude string) bool {
-			return doublestar.MatchUnvalidated(exclude, name) || doublestar.MatchUnvalidated(exclude, path.Base(name))
-		})
-		return found
-	}
-	for _, name := range tree.Files(view, base, nil) {
-		if relative := tree.Below(name, base); doublestar.MatchUnvalidated(glob, relative) {
-			matched++
-			if !isExcluded(name) {
-				composed.Add(path.Join(".", to, relative), view, name)
-			}
-		}
-	}
-	return matched
 }

@@ -2,8 +2,9 @@ package flux
 
 import (
 	"bytes"
+	"cmp"
 	"context"
-	"maps"
+	"errors"
 	"slices"
 	"strings"
 
@@ -11,78 +12,47 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/kubevet/kubevet/internal/lazy"
+	"github.com/kubevet/kubevet/internal/suggest"
 	"github.com/kubevet/kubevet/internal/worker"
 	"github.com/kubevet/kubevet/policy/finding"
 	"github.com/kubevet/kubevet/policy/manifest"
 	"github.com/kubevet/kubevet/source/render"
 )
 
-// variables are those of one Kustomization's postBuild.
-type variables struct {
-	entries map[string]entry
-	// othersUnknown is set when a ConfigMap or Secret is absent, and so could define any other.
-	othersUnknown bool
-}
-
-func (c *Cluster) variablesOf(d render.Deployment) variables {
-	v := variables{entries: map[string]entry{}}
-	for from := range d.Spec("postBuild.substituteFrom").Items() {
-		object, found := c.objects.find(referenceIn(from, d.Namespace()))
-		if !found {
-			// It may also replace what those before it define.
-			clear(v.entries)
-			v.othersUnknown = true
-			continue
-		}
-		for name, e := range entriesOf(object) {
-			e.isKnown = e.isKnown && !(object.Document.Unknown != render.AllKnown && manifest.HasPlaceholder(e.text))
-			v.entries[name] = e
-		}
-	}
-	for field := range d.Spec("postBuild.substitute").Items() {
-		v.entries[field.Name()] = entry{text: field.String(""), field: field, isKnown: !d.IsUnknown(field)}
-	}
-	return v
-}
-
-func (v variables) isUnknown(name string) bool {
-	e, defined := v.entries[name]
-	return defined && !e.isKnown || !defined && v.othersUnknown
-}
-
 const switchOff = "kustomize.toolkit.fluxcd.io/substitute"
 
 var variableName = lazy.Regexp(`^[_[:alpha:]][_[:alnum:]]*$`)
 
-// substitute replaces the unit's documents with what postBuild makes of them.
-func (c *Cluster) substitute(ctx context.Context, d render.Deployment, unit *render.Unit) {
-	v := c.variablesOf(d)
-	if len(v.entries) == 0 && !v.othersUnknown || len(unit.Documents) == 0 {
-		return
-	}
-	q := substitution{Values: map[string]string{}, OthersUnknown: v.othersUnknown}
-	for _, name := range slices.Sorted(maps.Keys(v.entries)) {
-		switch e := v.entries[name]; {
-		case !variableName().MatchString(name):
-			unit.Documents = nil
-			unit.Fail(e.field.OnItsKey().Where(ctx), render.Errorf("%q is no valid name for a variable", name))
-			return
-		case !e.isKnown:
-			q.Unknown = append(q.Unknown, name)
-		case e.isSecret:
-			unit.Secrets = append(unit.Secrets, e.text)
-			fallthrough
-		default:
-			q.Values[name] = strings.ReplaceAll(e.text, "\n", "")
-		}
-	}
+// substitute replaces the unit's documents with what postBuild makes of them. It follows SubstituteVariables.
+func (c *Cluster) substitute(ctx context.Context, d render.Deployment, v variables, unit *render.Unit) {
 	var chosen []int
+	q := substitution{Values: map[string]string{}, OthersUnknown: v.othersUnknown}
 	for i, document := range unit.Documents {
 		if bytes.Contains(document.Text, []byte("$")) && !isSwitchedOff(document) {
 			chosen, q.Objects = append(chosen, i), append(q.Objects, document.Text)
 		}
 	}
-	if chosen == nil {
+	for _, name := range v.names() {
+		switch e := v.entries[name]; {
+		case e.field.Document != nil && !variableName().MatchString(name):
+			unit.Documents = nil
+			unit.Fail(e.field.OnItsKey().Where(ctx), render.Errorf("%q is no valid name for a variable", name))
+			return
+		case !e.isKnown:
+			q.Unknown = append(q.Unknown, name)
+		default:
+			q.Values[name] = strings.ReplaceAll(e.text, "\n", "")
+			if e.isSecret {
+				unit.Secrets = append(unit.Secrets, q.Values[name])
+			}
+		}
+	}
+	if !v.isCertain || chosen == nil {
+		for _, i := range chosen {
+			if document := unit.Documents[i]; q.usesUnknown(document.Text) {
+				document.Unknown = max(document.Unknown, render.UnknownVariables)
+			}
+		}
 		return
 	}
 	results, err := substituteTask.Run(ctx, c.Session.Pool, worker.Call{Time: c.Session.ChartTime, MayNeedMore: true}, q)
@@ -93,20 +63,57 @@ func (c *Cluster) substitute(ctx context.Context, d render.Deployment, unit *ren
 	}
 	unit.Documents = slices.Clone(unit.Documents)
 	for n, i := range chosen {
-		before := unit.Documents[i]
-		if results[n].Failure != "" {
-			unit.Documents[i] = nil
-			unit.Fail(brokenUse(ctx, before), render.Errorf("Flux cannot substitute the variables of this object: %s", unit.Secrets.Withhold(results[n].Failure)).
-				WithHint("Write $${ for a plain ${, or give the object the annotation %s: disabled.", switchOff))
-			continue
-		}
-		after := before.Derive(results[n].JSON, &substituted{before, v})
-		if results[n].UsesUnknown {
-			after.Unknown = max(after.Unknown, render.UnknownVariables)
-		}
-		unit.Documents[i] = after
+		unit.Documents[i] = afterSubstitution(ctx, unit.Documents[i], results[n], v, &unit.Output)
 	}
 	unit.Documents = slices.DeleteFunc(unit.Documents, func(d *render.Document) bool { return d == nil })
+}
+
+// afterSubstitution returns nil, and notes why, for a document on which Flux fails.
+func afterSubstitution(ctx context.Context, before *render.Document, result substitutionResult, v variables, out *render.Output) *render.Document {
+	if result.Failure != "" {
+		failure := render.Errorf("Flux cannot substitute the variables of this object: %s", out.Secrets.Withhold(result.Failure))
+		out.Fail(whereText(ctx, before, isBroken, hasVariable), failure.WithHint("Write $${ for a plain ${, or give the object the annotation %s: disabled.", switchOff))
+		return nil
+	}
+	if result.Undefined != "" {
+		f := undefined(ctx, before, result.Undefined, v)
+		// One patch may have put the variable into many objects.
+		if !slices.ContainsFunc(out.Findings, func(other finding.Finding) bool { return other.Place.String() == f.Place.String() }) {
+			out.Findings = append(out.Findings, f)
+		}
+	}
+	after := before.Derive(result.JSON, &substituted{before, v})
+	if result.UsesUnknown {
+		after.Unknown = max(after.Unknown, render.UnknownVariables)
+	}
+	return after
+}
+
+func undefined(ctx context.Context, document *render.Document, name string, v variables) finding.Finding {
+	isUse := func(use []string) bool { return use[1] == name }
+	at := whereText(ctx, document, func(text string) bool {
+		return slices.ContainsFunc(variableUse().FindAllStringSubmatch(text, -1), isUse)
+	})
+	at = narrowed(at, "${"+name)
+	const effect = "kustomize-controller fails on that by default since 1.9, and older ones leave it empty"
+	// What looks like a variable may be a part of a password.
+	if at.Secret {
+		return at.Give(finding.UndefinedVariable.New("", "a variable is not defined: %s", effect).WithHelp())
+	}
+	f := finding.UndefinedVariable.New("", "the variable %s is not defined: %s", name, effect).WithHelp()
+	f.Hint = cmp.Or(suggest.DidYouMean(name, v.names()), f.Hint)
+	return at.Give(f)
+}
+
+// narrowed moves a trail to where a text stands within its string, which may have many lines.
+func narrowed(at render.Trail, text string) render.Trail {
+	at.Related = nil
+	if node := at.Spot.Node; node.IsScalar() && !at.Secret {
+		if i := bytes.Index(at.Spot.Tree.Document.Text[node.Start:node.End], []byte(text)); i >= 0 {
+			at.Spot.Span = &manifest.Span{Start: node.Start + i, End: node.Start + i + len(text)}
+		}
+	}
+	return at
 }
 
 func isSwitchedOff(document *render.Document) bool {
@@ -117,19 +124,21 @@ func isSwitchedOff(document *render.Document) bool {
 	return false
 }
 
-// brokenUse finds the string whose expression does not parse, or else the first with a variable.
-func brokenUse(ctx context.Context, document *render.Document) render.Trail {
+func isBroken(text string) bool {
+	_, err := envsubst.Parse(text)
+	return err != nil
+}
+
+// whereText finds a string of the document by the first of the tests that any passes.
+func whereText(ctx context.Context, document *render.Document, tests ...func(text string) bool) render.Trail {
 	for object := range document.Objects() {
-		at, found := object.Search(func(text string) bool {
-			_, err := envsubst.Parse(text)
-			return err != nil
-		})
-		if !found {
-			at, _ = object.Search(func(text string) bool { return strings.Contains(text, "${") })
+		for _, test := range tests {
+			if at, found := object.Search(test); found {
+				trail := at.Where(ctx)
+				trail.Secret = trail.Secret || object.Object.Secret
+				return trail
+			}
 		}
-		trail := at.Where(ctx)
-		trail.Secret = trail.Secret || object.Object.Secret
-		return trail
 	}
 	return document.Top().Where(ctx)
 }
@@ -141,76 +150,72 @@ type substitution struct {
 	OthersUnknown bool
 }
 
+func (q *substitution) isUnknown(name string) bool {
+	_, defined := q.Values[name]
+	return slices.Contains(q.Unknown, name) || !defined && q.OthersUnknown
+}
+
+func (q *substitution) usesUnknown(text []byte) bool {
+	return slices.ContainsFunc(variableUse().FindAllSubmatch(text, -1), func(use [][]byte) bool { return q.isUnknown(string(use[1])) })
+}
+
 type substitutionResult struct {
 	JSON        []byte
 	UsesUnknown bool
-	Failure     string
+	// Undefined is the first variable that has neither a value nor a default.
+	Undefined string
+	Failure   string
 }
 
-// substituteTask works on each object's YAML and parses the result again, as Flux does. Nested replacements can
-// grow without bound, so it runs in a worker. A variable that is not known stays in the text.
+// substituteTask runs in a worker, since nested replacements can grow without bound.
 var substituteTask = worker.NewTask("flux substitute", func(q substitution) ([]substitutionResult, error) {
 	results := make([]substitutionResult, len(q.Objects))
 	for i, object := range q.Objects {
-		r := &results[i]
-		text, err := yaml.JSONToYAML(object)
-		var replaced string
-		if err == nil {
-			replaced, err = envsubst.Eval(string(text), func(name string) (string, bool) {
-				value, defined := q.Values[name]
-				if slices.Contains(q.Unknown, name) || !defined && q.OthersUnknown {
-					r.UsesUnknown, value = true, "${"+name+"}"
-				}
-				return value, true
-			})
-		}
-		if err == nil {
-			r.JSON, err = yaml.YAMLToJSON([]byte(replaced))
-		}
-		if err != nil {
-			r.Failure = err.Error()
+		if err := q.apply(object, &results[i]); err != nil {
+			results[i].Failure = err.Error()
 		}
 	}
 	return results, nil
 })
 
-// substituted is the origin of a document whose variables have been replaced.
-type substituted struct {
-	before *render.Document
-	variables
-}
+var escapeOrUse = lazy.Regexp(`\$\$|` + `\$\{#?(\w+)[^{}]*\}`)
 
-var variableUse = lazy.Regexp(`\$\{#?(\w+)`)
-
-// Trace ends at the variable that is to blame, with its use as a related place, or else at the use.
-func (s *substituted) Trace(ctx context.Context, field render.Field, q render.Query) render.Trail {
-	var use render.Field
-	for object := range s.before.Objects() {
-		use = object.Like(field.Spot)
+// apply works on an object's YAML and parses the result again, as Flux does. A variable that is not known stays as ${NAME}.
+func (q *substitution) apply(object []byte, r *substitutionResult) error {
+	written, err := yaml.JSONToYAML(object)
+	if err != nil {
+		return err
 	}
-	if use.Document == nil {
-		return s.before.Top().Where(ctx)
+	if _, err := envsubst.Parse(string(written)); err != nil {
+		return err
 	}
-	written := use.Node.Scalar("")
-	if field.OnKey || !strings.Contains(written, "$") {
-		return use.Trace(ctx, q)
-	}
-	trail, value := use.Where(ctx).Partly(), field.Node.Scalar("")
-	uses := variableUse().FindAllStringSubmatch(written, -1)
-	for _, name := range uses {
-		e, defined := s.entries[name[1]]
-		trail.Unknown = trail.Unknown || s.isUnknown(name[1])
-		if !defined || !e.isKnown {
-			continue
+	// An operation, as in ${NAME:0:3}, would cut the placeholder itself.
+	text := escapeOrUse().ReplaceAllStringFunc(string(written), func(use string) string {
+		if name := escapeOrUse().FindStringSubmatch(use)[1]; name != "" && q.isUnknown(name) {
+			return "${" + name + "}"
 		}
-		definition := e.field.Where(ctx).Partly()
-		definition.Secret = definition.Secret || e.isSecret
-		// A string that Flux turns into a number is sound. Its use lacks quotes.
-		isWhole := len(uses) == 1 && manifest.IsPlaceholder(written) && e.text != "" && !q.NeedsString
-		if isWhole || e.text != "" && !q.NeedsString && q.Mends(strings.ReplaceAll(value, e.text, "a")) {
-			return definition.Through(finding.Variable, trail)
+		return use
+	})
+	var last string
+	isStrict := true
+	valueOf := func(name string) (string, bool) {
+		if last = name; q.isUnknown(name) {
+			r.UsesUnknown = true
+			return "${" + name + "}", true
 		}
-		trail = trail.Through(finding.Variable, definition)
+		value, defined := q.Values[name]
+		return value, defined || !isStrict
 	}
-	return trail
+	replaced, err := envsubst.Eval(text, valueOf)
+	if err != nil {
+		r.Undefined, isStrict = last, false
+		replaced, err = envsubst.Eval(text, valueOf)
+	}
+	if err != nil {
+		return err
+	}
+	if r.JSON, err = yaml.YAMLToJSON([]byte(replaced)); err == nil && !bytes.HasPrefix(r.JSON, []byte("{")) {
+		return errors.New("the result is no object")
+	}
+	return err
 }

@@ -2,6 +2,7 @@ package remote
 
 import (
 	"net/url"
+	"slices"
 	"strings"
 )
 
@@ -45,4 +46,9 @@ func locate(address string) location {
 		path = strings.Replace(path, "/_git/", "/", 1)
 	}
 	return location{scheme: parsed.Scheme, host: host, port: parsed.Port(), path: path}
+}
+
+// IsUsualBranch reports whether a revision is one that a repository's current work is usually on.
+func IsUsualBranch(revision string) bool {
+	return slices.Contains([]string{"", "HEAD", "main", "master"}, strings.TrimPrefix(revision, "refs/heads/"))
 }

@@ -1,0 +1,70 @@
+package source
+
+import (
+	"context"
+	"path"
+	"slices"
+
+	"github.com/kubevet/kubevet/internal/parallel"
+	"github.com/kubevet/kubevet/policy/finding"
+	"github.com/kubevet/kubevet/source/helm"
+	"github.com/kubevet/kubevet/source/render"
+	"github.com/kubevet/kubevet/source/tree"
+)
+
+func (c *candidate) newUnit() *render.Unit {
+	return &render.Unit{Name: c.file.Tree.NameOf(c.folder), Key: path.Dir(location(c.file.Found)), Path: c.folder}
+}
+
+// render returns the candidate's units, as no deployer would change them.
+func (c *candidate) render(ctx context.Context, in *Input, target render.Target) []*render.Unit {
+	unit := c.newUnit()
+	switch {
+	case c.plan != nil && c.plan.IsComponent():
+		unit.Inputs = c.inputs()
+		unit.Skip(render.AtLine(c.file.File, 1), finding.Unused.Because("a Component that nothing in the input uses"))
+		return []*render.Unit{unit}
+	case c.plan != nil:
+		unit.Output = c.plan.Build(ctx, target)
+		return []*render.Unit{unit}
+	case c.chart.IsLibrary():
+		return nil
+	}
+	unit.IsChart, unit.Prunes = true, true
+	release := helm.Release{Target: target, IsStored: true}
+	if chosen := in.options.Release; chosen.IsSet() && c.isNamed() {
+		release.Name, release.MayLackValues = chosen.Name, len(chosen.Values)+len(chosen.Set) == 0
+		c.renderRelease(ctx, in, unit, release, chosen.Values, chosen.Set)
+		return []*render.Unit{unit}
+	}
+	for _, file := range c.valuesFiles {
+		variant, name := new(*unit), tree.Below(file.Path, c.folder)
+		variant.Name, variant.Key, variant.Path, variant.Variants = unit.Name+" with "+name, path.Join(unit.Key, name), file.Path, nil
+		unit.Variants = append(unit.Variants, variant)
+	}
+	units := append([]*render.Unit{unit}, unit.Variants...)
+	// Rendering reports its failures in the units.
+	_ = parallel.Each(ctx, len(units), func(i int) error {
+		release := release
+		release.MayLackValues = i == 0
+		c.renderRelease(ctx, in, units[i], release, c.valuesFiles[max(i-1, 0):i], nil)
+		return nil
+	})
+	rendersWithEach := len(unit.Variants) > 0 && !slices.ContainsFunc(unit.Variants, func(variant *render.Unit) bool { return variant.Failed() })
+	if unit.Failed() && rendersWithEach {
+		unit.Excuse(helm.NeedsValues)
+	}
+	return units
+}
+
+func (c *candidate) renderRelease(ctx context.Context, in *Input, unit *render.Unit, release helm.Release, files []*tree.File, assignments []string) {
+	for _, file := range files {
+		release.Values = append(release.Values, helm.ValuesOf(ctx, in.session, file, &unit.Output)...)
+	}
+	for _, assignment := range assignments {
+		release.Values = append(release.Values, helm.Values{Assignment: assignment})
+	}
+	if !unit.Failed() {
+		unit.Add(c.chart.Render(ctx, release))
+	}
+}
