@@ -186,6 +186,11 @@ func (p *reporter) add(u *unit, result api.Result, e *entry, isUnreadable bool) 
 	slices.SortStableFunc(e.errorList, byPlace)
 	slices.SortStableFunc(e.warningList, byPlace)
 	result.Unit, result.Errors, result.Warnings = u.name(), orEmpty(e.errorList), orEmpty(e.warningList)
+	// Flux may have put a Secret's value into a name.
+	if u.rendered != nil {
+		withhold := u.rendered.Secrets.Withhold
+		result.Unit, result.Name, result.Namespace = withhold(result.Unit), withhold(result.Name), withhold(result.Namespace)
+	}
 	result.Omitted = e.errors + e.warnings - len(e.errorList) - len(e.warningList)
 	if own := u.folder.ownMinor; own != 0 && own != p.minor {
 		result.Versions = []string{versionOf(own)}

@@ -103,13 +103,8 @@ func objectsIn(documents []*render.Document, words ...string) (objects []render.
 func (in *Input) findFluxSources() *flux.Objects {
 	sources := &flux.Objects{}
 	add := func(file *tree.File) {
-		if !holds(file, flux.GroupSuffix) {
-			return
-		}
-		for _, object := range objectsIn(in.session.Documents(file), "source.toolkit.", "source.extensions.") {
-			if flux.IsSource(object) {
-				sources.AddWritten(render.Deployment{Field: object, Parent: &render.Unit{Path: file.Path}})
-			}
+		if holds(file, flux.GroupSuffix) {
+			sources.AddSources(&render.Unit{Path: file.Path, Output: render.Output{Documents: in.session.Documents(file)}})
 		}
 	}
 	for _, file := range in.surroundings() {

@@ -29,12 +29,12 @@ func (s *set) fromGit(ctx context.Context, git render.Field) (all []parameters) 
 		s.out.Skip(git.OnItsKey().Where(ctx), finding.Placeholder.Because("its generator has placeholders that some other tool fills in"))
 		return nil
 	}
-	var bases []string
+	var bases, taken []string
 	for _, rule := range rules {
 		base, _ := doublestar.SplitPattern(path.Clean(rule.String("path")))
-		bases = append(bases, base)
+		bases, taken = append(bases, base), append(taken, base, rule.String("path"))
 	}
-	view := s.repository(ctx, git, git.String("revision"), s.out, bases...)
+	view := s.repository(ctx, git, git.String("revision"), s.out, taken...)
 	if view == nil {
 		return nil
 	}

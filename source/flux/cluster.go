@@ -5,7 +5,6 @@ import (
 	"context"
 	"path"
 	"slices"
-	"strings"
 
 	"github.com/kubevet/kubevet/internal/parallel"
 	"github.com/kubevet/kubevet/policy/finding"
@@ -24,12 +23,6 @@ func IsKustomization(object render.Field) bool {
 // IsHelmRelease reports whether the object is one.
 func IsHelmRelease(object render.Field) bool {
 	return object.Object.Kind == "HelmRelease" && object.Object.Group() == "helm.toolkit"+GroupSuffix
-}
-
-// IsSource reports whether the object gives others their files.
-func IsSource(object render.Field) bool {
-	group := object.Object.Group()
-	return strings.HasPrefix(group, "source.") && strings.HasSuffix(group, GroupSuffix)
 }
 
 // Cluster follows the Kustomizations and HelmReleases that one part of the input leads to.
@@ -81,7 +74,7 @@ const operatorGroup = "fluxcd.controlplane.io"
 // Learn takes in objects that exist in the cluster, and follows none of them.
 func (c *Cluster) Learn(unit *render.Unit) {
 	c.units = append(c.units, unit)
-	c.objects.addFrom(unit, IsSource, "source.toolkit"+GroupSuffix+"/", "source.extensions"+GroupSuffix+"/")
+	c.objects.AddSources(unit)
 	c.indexConfig(unit)
 }
 

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/kubevet/kubevet/source/render"
 )
@@ -24,14 +25,14 @@ type Objects struct {
 	byKind map[string]map[string][]render.Deployment
 }
 
-// AddWritten takes in a source as its file has it, unless it is only a patch to one.
-func (o *Objects) AddWritten(source render.Deployment) {
-	for _, required := range []string{"url", "bucketName", "chart", "artifacts"} {
-		if source.At("spec").Key(required).IsSet() {
-			o.add(source)
-			return
-		}
+// AddSources takes in a unit's sources, but not what is only a patch to one.
+func (o *Objects) AddSources(unit *render.Unit) {
+	isSource := func(object render.Field) bool {
+		isSet := func(key string) bool { return object.At("spec").Key(key).IsSet() }
+		return strings.HasSuffix(object.Object.Group(), GroupSuffix) && strings.HasPrefix(object.Object.Group(), "source.") &&
+			slices.ContainsFunc([]string{"url", "bucketName", "chart", "artifacts"}, isSet)
 	}
+	o.addFrom(unit, isSource, "source.toolkit"+GroupSuffix+"/", "source.extensions"+GroupSuffix+"/")
 }
 
 func (o *Objects) add(object render.Deployment) {

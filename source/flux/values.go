@@ -24,6 +24,13 @@ func (c *Cluster) addValues(ctx context.Context, d render.Deployment, release *h
 		case !isUsed:
 		case target != "":
 			values := assignment(from, e)
+			// Helm's own message would quote a part of the value.
+			if _, err := strvals.Parse(values.Assignment); err != nil && e.isKnown {
+				at := e.field.Where(ctx).Through(finding.Values, from.At("targetPath").Where(ctx))
+				at.Secret = at.Secret || e.isSecret
+				out.Fail(at, render.Errorf("the value cannot be set at %s, since Flux reads both as helm --set does", target).
+					WithHint("Put a backslash before each comma, or set literal: true beside targetPath."))
+			}
 			release.Values, release.Variables = append(release.Values, values), release.Variables || values.Unknown
 			if sets(inline, target) {
 				overInline = append(overInline, values)

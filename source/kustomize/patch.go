@@ -71,6 +71,9 @@ func (s *patchStep) trace(t *tracing) (render.Trail, bool) {
 			case !at.Exact:
 			case t.field.OnKey, t.field.Node.IsCollection(), sameScalar(at, t.field.Node.Value):
 				return at.Trace(t.ctx, t.query), true
+			case strings.HasSuffix(text, "\n") && strings.TrimSpace(text) == strings.TrimSpace(t.value):
+				// Kustomize trims an inline patch, and with it a block of text at its end.
+				return at.Trace(t.ctx, t.query), true
 			case text != "" && (text == t.value || isChangedLater(t, text)):
 				return at.Trace(t.ctx, t.query.ForPart()).Partly(), true
 			}

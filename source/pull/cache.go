@@ -123,6 +123,13 @@ func (c *Cache) refresh(ctx context.Context, ref remote.Ref, key key) error {
 	if isHeld && held.Pinned {
 		return nil
 	}
+	// The default catalog is asked whatever hosts are allowed. That is no download, and what the folder has still counts.
+	if err := c.checkOptionalFile(ref); err != nil {
+		if isHeld {
+			return nil
+		}
+		return err
+	}
 	select {
 	case c.slots <- struct{}{}:
 		defer func() { <-c.slots }()

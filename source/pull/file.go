@@ -18,3 +18,16 @@ func (c *Cache) fetchFile(ctx context.Context, ref remote.File) (entry, error) {
 	}
 	return entry{payload: data}, err
 }
+
+// checkOptionalFile returns why a file that may be absent cannot be asked for. It is nil for any other ref.
+func (c *Cache) checkOptionalFile(ref remote.Ref) error {
+	file, isFile := ref.(remote.File)
+	if !isFile || !file.Optional {
+		return nil
+	}
+	address, _, err := parseURL(file.URL, "https", "http")
+	if err != nil {
+		return err
+	}
+	return c.network.allowed.check(address.Hostname(), portOf(address))
+}
