@@ -105,11 +105,9 @@ func (r *Reader) add(in *Input, typed string, roots map[string]string) error {
 		layout.Roots = appendNew(layout.Roots, layout.Working)
 	case root == "":
 		layout.Roots = appendNew(appendNew(layout.Roots, layout.Working), name)
-	default:
-		layout.Roots = appendNew(layout.Roots, pathOf(root))
-		if info.IsDir() {
-			layout.Remotes = appendNew(layout.Remotes, gitref.Remotes(root)...)
-		}
+	case !slices.Contains(layout.Roots, pathOf(root)):
+		layout.Roots = append(layout.Roots, pathOf(root))
+		layout.Remotes = appendNew(layout.Remotes, gitref.Remotes(root)...)
 	}
 	return nil
 }
