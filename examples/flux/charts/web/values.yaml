@@ -1,0 +1,2 @@
+replicas: 1
+memory: 128Mi
