@@ -12,6 +12,8 @@
 //	units: NAME; ...    all units that have results
 //	says: TEXT          the report has it
 //	hides: TEXT         the report does not have it
+//
+// Each scenario is also checked with some of its values spoiled, which must end in a report.
 package scenario
 
 import (
@@ -51,7 +53,9 @@ func Run(t *testing.T, name string, shared ...string) {
 		title, text, _ := strings.Cut(part, "\n")
 		t.Run(title, func(t *testing.T) {
 			own := txtar.Parse([]byte(text))
-			parse(t, string(own.Comment), slices.Concat(common, own.Files)).run(t)
+			s := parse(t, string(own.Comment), slices.Concat(common, own.Files))
+			s.run(t)
+			s.runSpoiled(t)
 		})
 	}
 }
@@ -88,7 +92,7 @@ func parse(t *testing.T, opening string, files []txtar.File) scenario {
 
 func (s scenario) words(key string) []string { return strings.Fields(strings.Join(s.lines[key], " ")) }
 
-func (s scenario) run(t *testing.T) {
+func (s scenario) check(t *testing.T) (*api.Report, error) {
 	c, err := checker()
 	if err != nil {
 		t.Fatal(err)
@@ -97,7 +101,11 @@ func (s scenario) run(t *testing.T) {
 	if previous := s.words("previous"); len(previous) > 0 {
 		request.PreviousTree = &tree.Tree{FS: s.files, Layout: tree.Layout{Paths: previous}}
 	}
-	report, err := c.Check(t.Context(), request)
+	return c.Check(t.Context(), request)
+}
+
+func (s scenario) run(t *testing.T) {
+	report, err := s.check(t)
 	if err != nil {
 		t.Fatal(err)
 	}
