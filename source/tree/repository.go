@@ -15,6 +15,9 @@ func (t *Tree) Checkout(from, url string, paths []string) (folder string, ok boo
 	if outermost == "" {
 		return "", false
 	}
+	// A few paths tell as much as thousands, which each of as many deployers would try.
+	const mostPaths = 32
+	paths = paths[:min(len(paths), mostPaths)]
 	mostFound := 0
 	for candidate := from; ; candidate = path.Dir(candidate) {
 		found := 0
