@@ -25,7 +25,9 @@ func (f *filled) Trace(ctx context.Context, field render.Field, q render.Query) 
 	if override := f.parameters.template.Like(field.Spot); !isZero(override.Value()) {
 		use = override
 	}
-	if len(field.Steps) > 0 && f.patched.Like(field.Spot).Exact && !(field.Node.Is(manifest.Map) && use.Exact) {
+	// A map that both have is the template's.
+	isMerged := field.Node.Is(manifest.Map) && use.Exact
+	if len(field.Steps) > 0 && f.patched.Like(field.Spot).Exact && !isMerged {
 		return f.inPatch(ctx, field, q)
 	}
 	text := use.Node.Scalar("")
