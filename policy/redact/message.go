@@ -42,7 +42,11 @@ func (v Values) Finding(f *finding.Finding) {
 		}
 	}
 	f.Explanation, f.Hint = v.Withhold(f.Explanation), v.Withhold(f.Hint)
+	// A value may have become the key of a map.
+	f.Field = finding.Path(keyInPath().ReplaceAllStringFunc(string(f.Field), v.Withhold))
 }
+
+var keyInPath = lazy.Regexp(`\[[^\]]+\]`)
 
 var quotedInSyntaxError = lazy.Regexp(`(character|sequence) ('.{1,10}?'|` + "`.*`" + `|".*")`)
 
