@@ -25,7 +25,7 @@ type root struct {
 	isDeployed bool
 }
 
-// newRoots leaves out the Flux objects that someone has switched off.
+// newRoots leaves out the deployers that someone has switched off.
 func (e *expansion) newRoots() (roots []*root) {
 	for _, c := range e.candidates {
 		roots = append(roots, &root{folder: c.folder, candidate: c})
@@ -45,14 +45,14 @@ func (e *expansion) newRoots() (roots []*root) {
 	return roots
 }
 
-// isSwitchedOff holds for a file of Flux objects that a kustomization lists only in a comment.
+// isSwitchedOff holds for a file of deployers that a kustomization lists only in a comment.
 func (e *expansion) isSwitchedOff(file *File) bool {
-	return e.switchedOff[file.Found.Path] && !file.IsNamed() && mayHoldFlux(file.File)
+	return e.switchedOff[file.Found.Path] && !file.IsNamed()
 }
 
-// isRootSwitchedOff is isSwitchedOff for a folder whose own kustomization lists them.
+// isRootSwitchedOff is isSwitchedOff for a folder whose kustomization has deployers.
 func (e *expansion) isRootSwitchedOff(r *root) bool {
-	return r.candidate != nil && e.switchedOff[r.folder] && slices.ContainsFunc(r.inputs(), mayHoldFlux)
+	return r.candidate != nil && e.switchedOff[r.folder] && slices.ContainsFunc(r.inputs(), func(file *tree.File) bool { return e.hasDeployers[file] })
 }
 
 // markers are the files by whose being read the root counts as deployed.

@@ -16,8 +16,9 @@ import (
 
 // survey is what the files say of Flux and Argo CD as they stand, before anything is rendered.
 type survey struct {
-	// holders are the files with deployers that no kustomization or chart reads.
-	holders []*File
+	// hasDeployers has the files that do, and holders are those of them that no kustomization or chart reads.
+	hasDeployers map[*tree.File]bool
+	holders      []*File
 	// named has, for each folder that a deployer names, the files that do.
 	named map[string][]*tree.File
 	// paths are those folders as the deployers write them.
@@ -34,23 +35,24 @@ func holds(file *tree.File, text string) bool { return bytes.Contains(file.Text,
 
 // mayHoldDeployer goes by the text alone.
 func mayHoldDeployer(file *tree.File) bool {
-	return mayHoldFlux(file) || holds(file, argocd.APIVersion) && holds(file, "Application")
-}
-
-func mayHoldFlux(file *tree.File) bool {
-	return holds(file, "kustomize.toolkit"+flux.GroupSuffix+"/") || holds(file, "helm.toolkit"+flux.GroupSuffix+"/")
+	isFlux := holds(file, "kustomize.toolkit"+flux.GroupSuffix+"/") || holds(file, "helm.toolkit"+flux.GroupSuffix+"/")
+	return isFlux || holds(file, argocd.APIVersion) && holds(file, "Application")
 }
 
 var commentedEntry = lazy.Regexp(`(?m)^\s*#+\s*-\s+(?:path:\s+)?["']?([^\s"']+)`)
 
 func (in *Input) newSurvey() *survey {
-	s := &survey{named: map[string][]*tree.File{}, switchedOff: map[string]bool{}, argoPaths: argocd.Paths{}, fluxSources: sync.OnceValue(in.findFluxSources)}
+	s := &survey{
+		hasDeployers: map[*tree.File]bool{}, named: map[string][]*tree.File{}, switchedOff: map[string]bool{},
+		argoPaths: argocd.Paths{}, fluxSources: sync.OnceValue(in.findFluxSources),
+	}
 	for _, file := range in.files {
 		if file.err != nil {
 			continue
 		}
 		s.argoSettings.Learn(file.Text)
-		if mayHoldDeployer(file.File) && in.noteDeployers(s, file) && !in.included[file.File] {
+		s.hasDeployers[file.File] = mayHoldDeployer(file.File) && in.noteDeployers(s, file)
+		if s.hasDeployers[file.File] && !in.included[file.File] {
 			s.holders = append(s.holders, file)
 		}
 	}

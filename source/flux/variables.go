@@ -70,10 +70,13 @@ type substituted struct {
 func (s *substituted) Trace(ctx context.Context, field render.Field, q render.Query) render.Trail {
 	use := s.before.Top()
 	for object := range s.before.Objects() {
-		use = object.Like(field.Spot)
+		use = unsubstituted(object, field.Spot)
 	}
 	written, value := use.Node.Scalar(""), field.Node.Scalar("")
-	if field.OnKey || !strings.Contains(written, "$") {
+	if use.OnKey {
+		written, value = use.Name(), field.Name()
+	}
+	if !strings.Contains(written, "$") {
 		return use.Trace(ctx, q)
 	}
 	trail := use.Where(ctx).Partly()
@@ -100,6 +103,22 @@ func (s *substituted) Trace(ctx context.Context, field render.Field, q render.Qu
 		trail = trail.Through(finding.Variable, e.field.Where(ctx))
 	}
 	return trail
+}
+
+// unsubstituted finds the field that a spot has come from. A key that is not written is from the one that has a variable, if only one has.
+func unsubstituted(from render.Field, spot manifest.Spot) render.Field {
+	for _, step := range spot.Steps {
+		next := from.Key(step)
+		if !next.Exact {
+			withVariable := slices.DeleteFunc(slices.Collect(from.Items()), func(entry render.Field) bool { return !hasVariable(entry.Name()) })
+			if len(withVariable) == 1 {
+				next = withVariable[0]
+			}
+		}
+		from = next
+	}
+	from.OnKey = spot.OnKey && from.Exact && len(spot.Steps) > 0
+	return from
 }
 
 func queryForPart(value, part string, q render.Query) render.Query {

@@ -10,6 +10,7 @@ import (
 	"io/fs"
 	"path"
 	"slices"
+	"strings"
 
 	"github.com/kubevet/kubevet/internal/suggest"
 	"github.com/kubevet/kubevet/policy/finding"
@@ -136,6 +137,8 @@ func (r rewritten) Trace(ctx context.Context, field Field, q Query) Trail {
 func RequireFolder(ctx context.Context, view tree.View, folder string, named Field, out *Output) bool {
 	isDir, err := view.IsDir(folder)
 	switch {
+	case errors.Is(err, fs.ErrNotExist) && strings.Contains(named.String(""), "<"):
+		out.Skip(named.Where(ctx), finding.Placeholder.Because("its path has placeholders that some other tool fills in"))
 	case errors.Is(err, fs.ErrNotExist):
 		beside, _ := view.List(path.Dir(folder)) // its parent may be missing too
 		out.Fail(named.Where(ctx), Errorf("the path %s does not exist", named.String("")).WithHint("%s", suggest.DidYouMean(path.Base(folder), beside)))
