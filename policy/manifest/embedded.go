@@ -1,6 +1,10 @@
 package manifest
 
-import "bytes"
+import (
+	"bytes"
+
+	"github.com/go-json-experiment/json/jsontext"
+)
 
 // Block returns the lines of a literal block scalar (|) as a document that keeps their place in the
 // file, so that YAML inside a string can be located. It returns nil for any other value.
@@ -42,7 +46,8 @@ func ParseValue(data []byte, limits Limits) *Tree {
 
 // One takes text that is known to be one document, such as a renderer's output.
 func One(source string, text []byte) *Document {
-	return &Document{Source: source, Text: text, line: 1, column: 1, json: len(text) > 0 && text[0] == '{' && isJSONStream(text)}
+	isJSON := bytes.HasPrefix(text, []byte("{")) && jsontext.Value(text).IsValid(asKubectl)
+	return &Document{Source: source, Text: text, line: 1, column: 1, json: isJSON}
 }
 
 // IndentedDocuments cuts what Block returns at its separators, which are as indented as its first line.

@@ -11,7 +11,7 @@ var (
 	// headKeys stand at the top of any object.
 	headKeys = []string{"apiVersion", "kind", "metadata", "spec"}
 	// bodyKeys take the place of spec in some built-in kinds.
-	bodyKeys = []string{"data", "stringData", "binaryData", "rules", "subjects", "roleRef", "webhooks"}
+	bodyKeys = []string{"data", "stringData", "binaryData", "rules", "subjects", "roleRef", "webhooks", "subsets", "provisioner"}
 )
 
 // looksLikeManifest is the one guess at whether some keys were meant as a Kubernetes object. It
@@ -50,7 +50,7 @@ func MayHoldObjects(text []byte) bool {
 }
 
 func wordsBeforeColons(text []byte) iter.Seq[string] {
-	const longestKey = len("apiVersion")
+	const longestKey = len("provisioner")
 	return func(yield func(string) bool) {
 		for before := range bytes.SplitSeq(text, []byte(":")) {
 			before = bytes.TrimRight(before, `"' `)

@@ -31,6 +31,8 @@ type Node struct {
 	Plain, Flow bool
 	// Shared is set when an alias names the node.
 	Shared bool
+	// merges is set on the key <<, unless it is quoted.
+	merges bool
 	// height and size describe the value with its aliases expanded.
 	height, size int32
 	// The span includes the anchor and the tag.
@@ -65,7 +67,7 @@ func (n *Node) IsCollection() bool { return n.Is(Map) || n.Is(List) }
 func (n *Node) IsScalar() bool { return n.Is(String) || n.Is(Literal) }
 
 // IsMergeKey reports whether the node is the key <<.
-func (n *Node) IsMergeKey() bool { return n.Plain && n.Value == "<<" }
+func (n *Node) IsMergeKey() bool { return n.merges }
 
 // HasMerge reports whether the node is a map with a merge key.
 func (n *Node) HasMerge() bool {

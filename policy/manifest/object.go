@@ -1,7 +1,6 @@
 package manifest
 
 import (
-	"bytes"
 	"cmp"
 	"slices"
 	"sort"
@@ -216,13 +215,20 @@ func (o *Object) Skip() finding.Skip {
 
 // isCutOff reports whether the document has no type, and follows a manifest, as when a stray separator cuts one in two.
 func (o *Object) isCutOff() bool {
+	if o.Tree.Document.before == nil || !o.Root.IsCollection() {
+		return false
+	}
+	// Further in, these keys are those of a reference to some other object.
 	hasType := o.Root.KeyInAnyCase("apiVersion") != "" || o.Root.KeyInAnyCase("kind") != ""
-	return !hasType && o.Root.IsCollection() && MayHoldObjects(o.Tree.Document.before)
+	return !hasType || o.Tree.position(o.Root.Start).column > 1
 }
 
-// MayContinueSecret reports whether the document may be the rest of a Secret that a stray separator has cut off.
-func (o *Object) MayContinueSecret() bool {
-	return !o.IsTyped() && o.Root != nil && bytes.Contains(o.Tree.Document.before, []byte("Secret")) && o.isCutOff()
+// Above returns the text of the manifest that a document with no type may have been cut from, or nil.
+func (t *Tree) Above() []byte {
+	if t.Document.list != nil || len(t.Objects) != 1 || t.Objects[0].IsTyped() {
+		return nil
+	}
+	return t.Document.before
 }
 
 // MissingType reports the lack of apiVersion or kind.

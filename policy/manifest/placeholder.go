@@ -23,7 +23,7 @@ func HasPlaceholder(text string) bool {
 
 // IsPlaceholder reports whether text is nothing but placeholders.
 func IsPlaceholder(text string) bool {
-	return text != "" && strings.TrimSpace(placeholder().ReplaceAllString(text, "")) == ""
+	return HasPlaceholder(text) && strings.TrimSpace(placeholder().ReplaceAllString(text, "")) == ""
 }
 
 // ParseTemplate is Parse for a document that may have placeholders. Where they break the syntax, it

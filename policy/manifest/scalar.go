@@ -7,6 +7,8 @@ import (
 
 	"go.yaml.in/yaml/v3"
 	kubectlyaml "sigs.k8s.io/yaml"
+
+	"github.com/kubevet/kubevet/policy/finding"
 )
 
 // resolveScalar gives a scalar the value that kubectl would. kubectl reads YAML 1.1, where our
@@ -19,7 +21,7 @@ func resolveScalar(n *Node, source *yaml.Node) *fault {
 		if !strings.HasPrefix(source.Tag, "!!") {
 			return nil
 		}
-		return askKubectl(n, source.Tag+" "+strconv.Quote(source.Value))
+		return askKubectl(n, tagged(source))
 	case source.Style != 0, n.End-n.Start != len(source.Value) && source.Anchor == "":
 		// Quoted, or on several lines.
 		n.Plain = false
@@ -42,6 +44,29 @@ func resolveScalar(n *Node, source *yaml.Node) *fault {
 	return nil
 }
 
+// resolveKey mends what resolveScalar has made of a key, with the fault that it found. kubectl writes a number otherwise in a key than in a value.
+func resolveKey(n *Node, source *yaml.Node, problem *fault) *fault {
+	n.merges = source.Value == "<<" && source.Tag == "!!merge"
+	isUnusual := problem != nil && problem.Rule == finding.Syntax || n.Kind == Literal && !isSmallDecimal(n.Value) && n.Value != "true" && n.Value != "false"
+	if !isUnusual {
+		return problem
+	}
+	written := source.Value
+	if source.Style&yaml.TaggedStyle != 0 {
+		written = tagged(source)
+	}
+	var entry map[string]int
+	if converted, err := kubectlyaml.YAMLToJSON([]byte("? " + written + "\n: 0")); err != nil || json.Unmarshal(converted, &entry) != nil {
+		return syntaxFault(n.Start, "kubectl cannot read this as a key").withHint("Quote it.")
+	}
+	for name := range entry {
+		n.Kind, n.Value = String, name
+	}
+	return nil
+}
+
+func tagged(source *yaml.Node) string { return source.Tag + " " + strconv.Quote(source.Value) }
+
 func isSmallDecimal(text string) bool {
 	for i := range len(text) {
 		if text[i] < '0' || text[i] > '9' {
@@ -61,6 +86,11 @@ func mayBeNumber(text string) bool {
 		return true
 	}
 	return strings.Trim(text, "0123456789abcdefABCDEFxXoO_.+-") == ""
+}
+
+func kubectlError(text []byte) error {
+	_, err := kubectlyaml.YAMLToJSON(text)
+	return err
 }
 
 func askKubectl(n *Node, scalar string) *fault {

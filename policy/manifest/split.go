@@ -2,11 +2,7 @@ package manifest
 
 import (
 	"bytes"
-	"errors"
-	"io"
 	"iter"
-
-	"github.com/go-json-experiment/json/jsontext"
 )
 
 // Document is a stretch of a file that can be parsed alone.
@@ -21,7 +17,7 @@ type Document struct {
 
 	line, column int
 	json         bool
-	// before is the text of the document above, in the same file.
+	// before is the text of the nearest document above, in the same file, that may be a manifest.
 	before []byte
 	// list is set on an item that was cut out of a large List.
 	list *listType
@@ -40,7 +36,7 @@ func Split(source string, text []byte, limits Limits) iter.Seq[*Document] {
 			return
 		}
 		documents := whole.yamlDocuments()
-		if isJSONStream(text) {
+		if opensWithJSON(text) {
 			documents = whole.jsonDocuments()
 		}
 		for document := range documents {
@@ -88,22 +84,27 @@ func (c *cutter) cut(start, end int) *Document {
 // yamlDocuments splits on lines, as kubectl does, so that one broken document spares the others.
 func (d *Document) yamlDocuments() iter.Seq[*Document] {
 	return func(yield func(*Document) bool) {
-		cutter, start, badSeparator, afterEnd := d.cutter(), 0, -1, false
-		var before []byte
+		cutter, start, badSeparator, afterEnd, isOpened := d.cutter(), 0, -1, false, false
+		before := d.before
 		flush := func(end int) bool {
 			// Files joined with cat keep their marks.
 			if bytes.HasPrefix(d.Text[start:end], []byte(byteOrderMark)) {
 				start += len(byteOrderMark)
 			}
-			if isBlank(d.Text[start:end]) {
+			if holdsNothing(d.Text[start:end]) {
 				return true
 			}
 			part := cutter.cut(start, end)
 			part.Template, part.before = helmTemplate(part.Text), before
-			before = part.Text
+			if MayHoldObjects(part.Text) {
+				before = part.Text
+			}
 			if badSeparator >= start {
 				part.fault = syntaxFault(max(badSeparator-start, 0), "invalid YAML document separator: only a comment may follow ---").
 					withHint("Put --- alone on its line. Indent it if it belongs to a block of text.")
+			}
+			if marker := SkipBlank(part.Text, 0); isEndMarker(part.Text[marker:]) && marker == LineStart(part.Text, marker) {
+				part.fault = syntaxFault(marker, "kubectl cannot read a ... that ends no document").withHint("Remove this marker.")
 			}
 			if afterEnd {
 				part.fault = syntaxFault(SkipBlank(part.Text, 0), "kubectl drops what follows ... up to the next ---").withHint("Put a line with --- above this.")
@@ -114,10 +115,17 @@ func (d *Document) yamlDocuments() iter.Seq[*Document] {
 			line = bytes.TrimPrefix(line, []byte(byteOrderMark))
 			opens := bytes.HasPrefix(line, []byte("---"))
 			switch {
-			case (opens || bytes.HasPrefix(line, []byte("..."))) && isBlank(line[3:]):
-				if !flush(offset) {
+			case opens && isBlank(line[3:]), isEndMarker(line):
+				end := offset
+				// kubectl's parser is given the marker, and refuses one that ends nothing.
+				if !opens && !isOpened && !afterEnd && isBlank(d.Text[start:end]) {
+					end += len(line)
+				}
+				if !flush(end) {
 					return
 				}
+				// kubectl passes on a --- only where it has collected nothing, not even another.
+				isOpened = opens && start == offset && !isOpened && !afterEnd
 				start, afterEnd = NextLine(d.Text, offset), !opens
 			case opens && badSeparator < start:
 				badSeparator = offset
@@ -125,6 +133,23 @@ func (d *Document) yamlDocuments() iter.Seq[*Document] {
 		}
 		flush(len(d.Text))
 	}
+}
+
+func isEndMarker(line []byte) bool {
+	rest, hasDots := bytes.CutPrefix(line, []byte("..."))
+	return hasDots && isBlank(rest) && !bytes.HasPrefix(rest, []byte("#"))
+}
+
+// holdsNothing reports whether kubectl passes over the text. It refuses a line with only a tab, for one.
+func holdsNothing(text []byte) bool {
+	if !isBlank(text) {
+		return false
+	}
+	if !bytes.ContainsFunc(text, func(r rune) bool { return r > '~' || r < ' ' && !IsBreak(byte(r)) }) {
+		return true
+	}
+	// To YAML, these end a comment too.
+	return !bytes.ContainsAny(text, "\u0085\u2028\u2029") && kubectlError(text) == nil
 }
 
 func helmTemplate(text []byte) string {
@@ -135,49 +160,6 @@ func helmTemplate(text []byte) string {
 		}
 	}
 	return ""
-}
-
-func newJSONDecoder(text []byte) *jsontext.Decoder {
-	// A bytes.Buffer is read in place.
-	return jsontext.NewDecoder(bytes.NewBuffer(text), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
-}
-
-// isJSONStream reports whether text opens with a JSON value that YAML syntax does not follow.
-// Like kubectl, it leaves the rest, such as JSON with a trailing comma, to the YAML parser.
-func isJSONStream(text []byte) bool {
-	opensJSON := func(text []byte) bool { return text[0] == '{' || text[0] == '[' }
-	if text = bytes.TrimSpace(text); len(text) == 0 || !opensJSON(text) {
-		return false
-	}
-	first, err := newJSONDecoder(text).ReadValue()
-	if err != nil {
-		return false
-	}
-	rest := bytes.TrimSpace(text[len(first):])
-	return len(rest) == 0 || opensJSON(rest)
-}
-
-func (d *Document) jsonDocuments() iter.Seq[*Document] {
-	return func(yield func(*Document) bool) {
-		cutter, decoder := d.cutter(), newJSONDecoder(d.Text)
-		for {
-			before := int(decoder.InputOffset())
-			value, err := decoder.ReadValue()
-			if errors.Is(err, io.EOF) {
-				return
-			}
-			end := int(decoder.InputOffset())
-			start := end - len(value)
-			if err != nil {
-				start, end = before, len(d.Text)
-			}
-			part := cutter.cut(start, end)
-			part.json = true
-			if !yield(part) || err != nil {
-				return
-			}
-		}
-	}
 }
 
 // Line is where the document's content starts, below any comments.

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"errors"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -26,6 +27,7 @@ const (
 	colonInValue
 	misaligned
 	flowSeparator
+	afterValue
 )
 
 type parserPhrase struct {
@@ -43,6 +45,7 @@ var parserPhrases = []parserPhrase{
 	{"expected key", misaligned},
 	{"expected '-'", misaligned},
 	{"expected ',' or", flowSeparator},
+	{"expected <document start>", afterValue},
 }
 
 func parserCauseOf(message string) parserCause {
@@ -59,7 +62,7 @@ var roughError = lazy.Regexp(`(?s)^yaml: (?:line (\d+): )?(.*)`)
 // syntaxError has the newer parser find the mistake again, since ours gives no column, and often the wrong line.
 func (r *yamlReader) syntaxError(err error) *fault {
 	failure, ok := errors.AsType[*yaml.LoadError](yaml.Load(r.text, &yaml.Node{}))
-	if !ok {
+	if !ok || failure.Mark == (yaml.Mark{}) {
 		return r.kubectlOnlyError(err)
 	}
 	mark, message, cause := failure.Mark, failure.Message, parserCauseOf(failure.Message)
@@ -90,12 +93,36 @@ func (r *yamlReader) kubectlOnlyError(err error) *fault {
 		line, _ = strconv.Atoi(cmp.Or(parts[1], "1"))
 		message = parts[2]
 	}
+	r.at = position{0, 1, 1}
 	at, cause := r.seek(line, 1), parserCauseOf(message)
 	if mark := bytes.IndexByte(r.text[at:], '?'); cause == flowSeparator && mark >= 0 {
 		return syntaxFault(at+mark, "%s", message).withHint("Inside [ ] or { }, quote a value that holds a ?.")
 	}
 	return r.explain(syntaxFault(at, "%s", message), cause)
 }
+
+var tabBeforeNothing = lazy.Regexp(`(?m)(?:^|\r)[ ?:-]*(\t)[ \t]*(?:#|\r|$)`)
+
+// tabBeforeComment finds a tab in a line that has at most a comment. Our parser passes over one among comments, and kubectl's does not.
+func (r *yamlReader) tabBeforeComment() *fault {
+	if bytes.IndexByte(r.text, '\t') < 0 {
+		return nil
+	}
+	tabs := tabBeforeNothing().FindAllSubmatchIndex(r.text, -1)
+	if tabs == nil {
+		return nil
+	}
+	err := kubectlError(r.text)
+	if err == nil {
+		return nil
+	}
+	// Those above the line of kubectl's error are in blocks of text.
+	from := r.kubectlOnlyError(err).Start
+	first := max(0, slices.IndexFunc(tabs, func(tab []int) bool { return tab[2] >= from }))
+	return syntaxFault(tabs[first][2], "kubectl cannot read a tab here, even in a line with nothing else").withHint(indentWithSpaces)
+}
+
+const indentWithSpaces = "Indent with spaces. YAML forbids tabs there."
 
 // explain adds a hint for the usual causes of broken YAML.
 func (r *yamlReader) explain(problem *fault, cause parserCause) *fault {
@@ -109,7 +136,7 @@ func (r *yamlReader) explain(problem *fault, cause parserCause) *fault {
 		problem.Cause = finding.TemplateSyntax
 		problem.Hint = "This looks like a template. Render it first, or quote a value that holds braces."
 	case bytes.Contains(indentation, []byte("\t")), cause == tabIndent:
-		problem.Hint = "Indent with spaces. YAML forbids tabs there."
+		problem.Hint = indentWithSpaces
 	case bytes.HasPrefix(line, []byte("```")):
 		problem.Hint = "Remove the Markdown fence around the manifest."
 	case bytes.HasPrefix(bytes.TrimSpace(r.text), []byte("//")), first == '{' && bytes.Contains(r.text, []byte("// ")):
@@ -118,10 +145,12 @@ func (r *yamlReader) explain(problem *fault, cause parserCause) *fault {
 		problem.Hint = "Remove the directive. kubectl cannot read one."
 	case cause == unknownAnchor && r.tree.Document.list != nil:
 		problem.Hint = "The items of a List this large are read one by one, and cannot share anchors."
-	case cause == unknownAnchor:
+	case cause == unknownAnchor, bytes.HasSuffix(r.text[:problem.Start], []byte(" *")):
 		problem.Hint = "Quote a value that starts with *. An anchor does not reach past ---."
 	case cause == colonInValue:
 		problem.Hint = `Check the indentation of this line, or quote a value that holds ": ".`
+	case cause == afterValue:
+		problem.Hint = "The document has ended before this. Remove it, or put a line with --- above it."
 	case cause == misaligned:
 		problem.Hint = "Line this up with the keys or items above it."
 	}

@@ -2,6 +2,10 @@ package manifest
 
 import (
 	"bytes"
+	"cmp"
+	"errors"
+	"io"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -11,19 +15,42 @@ import (
 // parseYAML uses the parser that has kubectl's scanner. Its successor reads flow collections differently.
 func (t *Tree) parseYAML() (*Node, *fault) {
 	reader := yamlReader{tree: t, text: t.Document.Text, at: position{0, 1, 1}}
-	var document yaml.Node
-	if err := yaml.Unmarshal(reader.text, &document); err != nil {
+	root, err := decodeOnlyValue(reader.text)
+	if err != nil && isBlank(reader.text) {
+		return nil, cmp.Or(reader.tabBeforeComment(), reader.kubectlOnlyError(err))
+	} else if err != nil {
 		return nil, reader.syntaxError(err)
-	}
-	root := &document
-	if root.Kind == yaml.DocumentNode {
-		root = root.Content[0]
 	}
 	n, problem := reader.value(root, 0)
 	if problem != nil {
 		return nil, reader.explain(problem, otherCause)
 	}
-	return n, nil
+	return n, reader.tabBeforeComment()
+}
+
+var errSecondDocument = errors.New("a second document starts with no --- at the start of a line")
+
+// decodeOnlyValue refuses text after the value, such as all that follows a first line which is indented. kubectl would drop it.
+func decodeOnlyValue(text []byte) (*yaml.Node, error) {
+	decoder := yaml.NewDecoder(bytes.NewReader(withLastBreak(text)))
+	var document yaml.Node
+	if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
+		return &yaml.Node{Kind: yaml.ScalarNode}, nil
+	} else if err != nil {
+		return nil, err
+	}
+	if err := decoder.Decode(&yaml.Node{}); !errors.Is(err, io.EOF) {
+		return nil, cmp.Or(err, errSecondDocument)
+	}
+	return document.Content[0], nil
+}
+
+// withLastBreak ends the last line as kubectl's line reader does. A block of text there gains a line break by it.
+func withLastBreak(text []byte) []byte {
+	if bytes.HasSuffix(text, []byte("\n")) {
+		return text
+	}
+	return append(slices.Clip(text), '\n')
 }
 
 // yamlReader turns the library's nodes into ours, which know where they end.
@@ -106,7 +133,11 @@ func (r *yamlReader) collection(n *Node, source *yaml.Node, depth int) *fault {
 	n.Children = make([]*Node, len(source.Content))
 	for i, child := range source.Content {
 		var problem *fault
-		if n.Children[i], problem = r.value(child, depth+1); problem != nil {
+		n.Children[i], problem = r.value(child, depth+1)
+		if n.Kind == Map && i%2 == 0 && child.Kind == yaml.ScalarNode {
+			problem = resolveKey(n.Children[i], child, problem)
+		}
+		if problem != nil {
 			return problem
 		}
 		n.End = max(n.End, n.Children[i].End)
@@ -127,12 +158,20 @@ func (r *yamlReader) hasBareTag(scalar Span, anchor string) bool {
 	if anchor != "" && at < len(r.text) && r.text[at] == '&' {
 		at = SkipBlank(r.text, at+1+len(anchor))
 	}
-	return at < len(r.text) && r.text[at] == '!' && (at < scalar.End || anchor != "" && LineEnd(r.text, scalar.Start) > at)
+	return isBareTag(r.text[at:]) && (at < scalar.End || anchor != "" && LineEnd(r.text, scalar.Start) > at)
+}
+
+func isBareTag(text []byte) bool {
+	return len(text) > 0 && text[0] == '!' && (len(text) == 1 || text[1] != '!' && !isLetter(text[1]))
 }
 
 // skipProperties returns the offset after a node's anchor and tag.
 func (r *yamlReader) skipProperties(offset int, source *yaml.Node) int {
-	for offset < len(r.text) && (r.text[offset] == '!' || r.text[offset] == '&' && source.Anchor != "") {
+	// An empty value stands where the next key does, whose tag is not its own.
+	isOwnTag := func() bool {
+		return r.text[offset] == '!' && source.Style&yaml.TaggedStyle != 0 || isBareTag(r.text[offset:])
+	}
+	for offset < len(r.text) && (isOwnTag() || r.text[offset] == '&' && source.Anchor != "") {
 		for offset < len(r.text) && !IsSpace(r.text[offset]) && !strings.ContainsRune(",]}", rune(r.text[offset])) {
 			offset++
 		}
