@@ -20,19 +20,20 @@ var tasks = map[string]func(input any) (any, error){}
 
 // NewTask registers a function. Call it while packages are initialized, so that parent and worker know the same tasks.
 func NewTask[In, Out any](name string, run func(In) (Out, error)) Task[In, Out] {
-	gob.RegisterName(name+" in", box[In]{})
-	gob.RegisterName(name+" out", result[Out]{})
+	if tasks[name] != nil {
+		panic("worker: duplicate task " + name)
+	}
+	gob.Register(box[In]{})
+	gob.Register(box[Out]{})
 	tasks[name] = func(input any) (any, error) {
 		output, err := run(input.(box[In]).Value)
-		return result[Out]{output}, err
+		return box[Out]{output}, err
 	}
 	return Task[In, Out]{name}
 }
 
-type (
-	box[T any]    struct{ Value T }
-	result[T any] struct{ Value T }
-)
+// box gives any value, even a nil one, a type that gob can send as an interface.
+type box[T any] struct{ Value T }
 
 // Call is how one task is to run.
 type Call struct {
@@ -55,7 +56,7 @@ func (t Task[In, Out]) Run(ctx context.Context, pool *Pool, call Call, input In)
 	if err != nil {
 		return output, err
 	}
-	return value.(result[Out]).Value, nil
+	return value.(box[Out]).Value, nil
 }
 
 // LimitError says that a task passed a limit.
