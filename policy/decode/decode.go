@@ -66,7 +66,7 @@ func (d *Decoder) mayHideNewer(data []byte) bool {
 // Result is what decoding found.
 type Result struct {
 	Findings []finding.Finding
-	// JSON is the input less its unknown fields, with null for values of the wrong type.
+	// JSON is the input less its unknown fields, and with values of the wrong type left out or null.
 	JSON []byte
 	// Gated lists the fields in use whose gate is off.
 	Gated []Gated

@@ -22,7 +22,7 @@ import (
 var (
 	quantityType = reflect.TypeFor[resource.Quantity]()
 	null         = jsontext.Value("null")
-	byteUnit     = lazy.Regexp(`^(?i)([\d.]+) ?([kmgtp])(i?b|i|)$`)
+	byteUnit     = lazy.Regexp(`^(?i)([\d.]+)[ \x{a0}]?([kmgtp])(i?b|i|)$`)
 )
 
 // misfit says why raw is no value of type t, or returns nil. It also returns what to go on with.
@@ -65,18 +65,37 @@ func misfit(raw jsontext.Value, t reflect.Type, secret bool) (*finding.Finding, 
 	case kind == '"' && t.Kind() != reflect.Struct && t.Kind() != reflect.Slice && text != "null" && fits([]byte(text), t):
 		f.Hint = "Remove the quotes."
 		return &f, jsontext.Value(strings.TrimSpace(text))
-	case t == quantityType && kind == '"':
+	case t == quantityType:
 		f.Hint = QuantityHint(text)
 	case t.Kind() == reflect.Slice && t.Elem().Kind() == reflect.Uint8:
 		f.Hint = "Encode the value with base64. In a Secret, stringData takes plain text."
 	case t.Kind() == reflect.Slice:
-		f.Hint = `Start each item with "- ".`
+		f.Hint = ListHint(text)
 	case kind == '[' && wantsMap:
 		f.Hint = `Remove the "- " before the keys.`
-	case kind == '"' && wantsMap && !strings.Contains(text, "{") && strings.ContainsAny(text, ":= \u00a0"):
-		f.Hint = "Write each entry as key: value, with a colon and a plain space."
+	case kind == '"' && wantsMap:
+		f.Hint = MapHint(text)
 	}
 	return &f, null
+}
+
+// ListHint says how to write a list. text is what stands in its place.
+func ListHint(text string) string {
+	if strings.HasPrefix(strings.TrimPrefix(text, "-"), manifest.NoBreakSpace) {
+		return manifest.NoBreakSpaceHint
+	}
+	return `Start each item with "- ".`
+}
+
+// MapHint says why YAML has read as one text what was meant as a map, or returns "".
+func MapHint(text string) string {
+	switch {
+	case strings.Contains(text, ":"+manifest.NoBreakSpace):
+		return manifest.NoBreakSpaceHint
+	case !strings.Contains(text, "{") && strings.ContainsAny(text, ":= "):
+		return "Write each entry as key: value, with a colon and a space."
+	}
+	return ""
 }
 
 // HugeNumber refuses a quantity on which Kubernetes' arithmetic could run for minutes.
@@ -92,8 +111,11 @@ func fits(raw []byte, t reflect.Type) bool {
 // QuantityHint says how to write a text that is no quantity.
 func QuantityHint(text string) string {
 	parts := byteUnit().FindStringSubmatch(text)
-	if parts == nil {
+	switch {
+	case parts == nil:
 		return "Write a number with a unit such as m for cpu, or Mi or Gi for memory."
+	case parts[2] == "m" && parts[3] == "":
+		return "Did you mean " + parts[1] + "m?"
 	}
 	return "Did you mean " + parts[1] + strings.ToUpper(parts[2]) + "i?"
 }

@@ -46,6 +46,10 @@ func Unknown(path finding.Path, name string, levels []Level) finding.Finding {
 	if closest != "" {
 		return f.WithHint("Did you mean %q?", closest)
 	}
+	// A Service's selector has its labels here, and any other under matchLabels.
+	if slices.Contains(here.Shape.Fields(), "matchLabels") {
+		return f.WithHint("A label belongs under \"matchLabels\". Indent it there.")
+	}
 	f.Cause = ""
 	if below := findBelow(here.Shape, name, 3); below != "" {
 		return f.WithHint("%q belongs under %q. Move it there.", name, below)

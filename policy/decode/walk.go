@@ -37,34 +37,38 @@ func (d *Decoder) walk(in manifest.Content, t reflect.Type) Result {
 	return w.Result
 }
 
-func (w *walker) value(t reflect.Type) {
+// value copies the next value. It writes null for one that does not fit and cannot be mended.
+func (w *walker) value(t reflect.Type) (isLost bool) {
 	t = indirect(t)
 	switch next := w.in.PeekKind(); {
 	case next != '{' && next != '[', decodesItself(t):
 	case next == '{' && t.Kind() == reflect.Struct:
 		s := shapeOf(t)
 		w.each('{', '}', s, func(name string) reflect.Type { return w.fieldType(s, name) })
-		return
+		return false
 	case next == '{' && t.Kind() == reflect.Map:
 		w.each('{', '}', nil, func(string) reflect.Type { return t.Elem() })
-		return
+		return false
 	case next == '[' && t.Kind() == reflect.Slice && t.Elem().Kind() != reflect.Uint8:
 		w.each('[', ']', nil, func(string) reflect.Type { return t.Elem() })
-		return
+		return false
 	}
 	raw, _ := w.in.ReadValue() // the input is known to be JSON
 	if f, replacement := misfit(raw, t, w.secret); f != nil {
 		f.Field, raw = w.path(len(w.steps)), replacement
 		w.Findings = append(w.Findings, *f)
+		isLost = raw.Kind() == 'n'
 	}
 	w.JSON = append(w.JSON, raw...)
+	return isLost
 }
 
 // each copies a map or list. It leaves out the entries for which typeOf returns nil.
 func (w *walker) each(opening, closing byte, owner *shape, typeOf func(name string) reflect.Type) {
 	_, _ = w.in.ReadToken()
 	w.JSON = append(w.JSON, opening)
-	for index, copied := 0, 0; w.in.PeekKind() != jsontext.Kind(closing) && w.in.PeekKind() != 0; index++ {
+	first := len(w.JSON)
+	for index := 0; w.in.PeekKind() != jsontext.Kind(closing) && w.in.PeekKind() != 0; index++ {
 		name := strconv.Itoa(index)
 		if opening == '{' {
 			key, _ := w.in.ReadToken()
@@ -74,14 +78,18 @@ func (w *walker) each(opening, closing byte, owner *shape, typeOf func(name stri
 		if t := typeOf(name); t == nil {
 			_ = w.in.SkipValue()
 		} else {
-			if copied++; copied > 1 {
+			before := len(w.JSON)
+			if before > first {
 				w.JSON = append(w.JSON, ',')
 			}
 			if opening == '{' {
 				w.JSON, _ = jsontext.AppendQuote(w.JSON, name)
 				w.JSON = append(w.JSON, ':')
 			}
-			w.value(t)
+			// In a map, a null would stay as a zero, and a limit of 0 would be compared with its request.
+			if isLost := w.value(t); isLost && opening == '{' && owner == nil {
+				w.JSON = w.JSON[:before]
+			}
 		}
 		w.steps = w.steps[:len(w.steps)-1]
 	}

@@ -74,7 +74,8 @@ func (r *readBack) document(before, after *manifest.Document) bool {
 		return true
 	}
 	old, now := before.Parse(r.limits), after.Parse(r.limits)
-	return old.Root != nil && now.Root != nil && r.value(old, now, old.Root, now.Root)
+	repeatsKey := len(now.Faults()) > len(old.Faults())
+	return old.Root != nil && now.Root != nil && !repeatsKey && r.value(old, now, old.Root, now.Root)
 }
 
 func (r *readBack) value(oldTree, newTree *manifest.Tree, old, now *manifest.Node) bool {

@@ -41,7 +41,7 @@ func (e *editor) entriesOf(n *manifest.Node) []entry {
 	var entries []entry
 	if n.Kind == manifest.Map {
 		for key, value := range manifest.Pairs(n.Children) {
-			entries = append(entries, entry{Span: manifest.Span{Start: key.Start, End: max(key.End, value.End)}, name: key.Name(), key: key, value: value})
+			entries = append(entries, entry{Span: e.spanOf(key, value), name: key.Name(), key: key, value: value})
 		}
 		return entries
 	}
@@ -58,6 +58,18 @@ func (e *editor) entriesOf(n *manifest.Node) []entry {
 		after = item.End
 	}
 	return entries
+}
+
+func (e *editor) spanOf(key, value *manifest.Node) manifest.Span {
+	span := manifest.Span{Start: key.Start, End: max(key.End, value.End)}
+	// A key may have the mark ?, and then needs no value. The parser puts the missing one where the next entry starts.
+	if before := bytes.TrimRight(e.text[:key.Start], " "); bytes.HasSuffix(before, []byte("?")) {
+		span.Start = len(before) - 1
+	}
+	if value.Start == value.End && e.startsLine(value.Start) {
+		span.End = key.End
+	}
+	return span
 }
 
 // apply edits a collection that no anchor, alias or merge key ties to another place.
@@ -83,9 +95,9 @@ func (e *editor) rewrite(n *manifest.Node, entries []entry, added []*manifest.No
 	case n.Flow:
 		e.rewriteFlow(n, entries, lastKept, added)
 	case lastKept < 0 && len(added) == 0:
-		e.replace(entries[0].Start, n.End, e.emptyBlock(n))
+		e.replace(entries[0].Start, n.End, e.emptyBlock(n)+e.commentsBelow(entries[0].Start, n))
 	case lastKept < 0:
-		e.replace(entries[0].Start, n.End, e.blockEntries(added, e.indentOf(entries[0].Start)))
+		e.replace(entries[0].Start, n.End, e.blockEntries(added, e.indentOf(entries[0].Start))+e.commentsBelow(entries[0].Start, n))
 	default:
 		e.removeLines(entries)
 		if len(added) > 0 {
@@ -118,39 +130,33 @@ func (e *editor) startsLine(offset int) bool {
 }
 
 func (e *editor) removeLines(entries []entry) {
+	// followsText is set while nothing is left between here and a block of text.
+	followsText := false
 	for i, entry := range entries {
+		if !entry.removed {
+			followsText = e.endsInBlockOfText(entry.value)
+			continue
+		}
+		comments, end := e.commentLines(entry.Start, entry.value), manifest.NextLine(e.text, entry.End)
 		switch {
-		case !entry.removed:
 		case e.startsLine(entry.Start):
-			e.replace(manifest.LineStart(e.text, entry.Start), manifest.NextLine(e.text, entry.End), e.commentLines(entry))
+			if followsText {
+				comments, end = e.outdentFirstComment(comments, end, e.indentOf(entry.Start))
+				followsText = comments == ""
+			}
+			e.replace(manifest.LineStart(e.text, entry.Start), end, comments)
+		case comments != "":
+			e.replace(entry.Start, end, e.newline+comments)
 		default:
 			// The entry shares its line with a dash. The next one moves up, unless a comment is in the way.
 			kept := i + slices.IndexFunc(entries[i:], isKept)
-			end := manifest.LineEnd(e.text, entry.End)
-			if kept > i && !bytes.Contains(e.text[end:entries[kept].Start], []byte("#")) {
+			end = manifest.LineEnd(e.text, entry.End)
+			if kept > i && end <= entries[kept].Start && !bytes.Contains(e.text[end:entries[kept].Start], []byte("#")) {
 				end = entries[kept].Start
 			}
 			e.replace(entry.Start, end, "")
 		}
 	}
-}
-
-// commentLines returns the lines within an entry that are nothing but a comment. They outlive the entry.
-func (e *editor) commentLines(entry entry) string {
-	var kept strings.Builder
-	done := entry.Start
-	entry.value.Walk(func(n *manifest.Node) {
-		if n.IsCollection() || n.Start < done {
-			return
-		}
-		for start := manifest.NextLine(e.text, done); start < manifest.LineStart(e.text, n.Start); start = manifest.NextLine(e.text, start) {
-			if line := e.text[start:manifest.NextLine(e.text, start)]; bytes.HasPrefix(bytes.TrimSpace(line), []byte("#")) {
-				kept.Write(line)
-			}
-		}
-		done = n.End
-	})
-	return kept.String()
 }
 
 func isKept(e entry) bool { return !e.removed }
@@ -173,7 +179,11 @@ func (e *editor) rewriteFlow(n *manifest.Node, entries []entry, lastKept int, ad
 		} else if before := bytes.TrimRight(e.text[:start], " \t\r\n"); e.tree.Document.IsJSON() || !e.startsLine(start) || !bytes.Contains(before[manifest.LineStart(before, len(before)):], []byte("#")) {
 			start = len(before)
 		}
-		e.replace(start, end, "")
+		comments := e.commentLines(entry.Start, entry.value)
+		if comments != "" {
+			comments = e.newline + comments + e.indentOf(entry.Start)
+		}
+		e.replace(start, end, comments)
 	}
 	indent, separator, at := "", "", n.End-1
 	if lastKept >= 0 {

@@ -47,8 +47,9 @@ func resolveScalar(n *Node, source *yaml.Node) *fault {
 // resolveKey mends what resolveScalar has made of a key, with the fault that it found. kubectl writes a number otherwise in a key than in a value.
 func resolveKey(n *Node, source *yaml.Node, problem *fault) *fault {
 	n.merges = source.Value == "<<" && source.Tag == "!!merge"
-	isUnusual := problem != nil && problem.Rule == finding.Syntax || n.Kind == Literal && !isSmallDecimal(n.Value) && n.Value != "true" && n.Value != "false"
-	if !isUnusual {
+	isNumber := n.Kind == Literal && n.Value != "true" && n.Value != "false"
+	isUnusual := isNumber && (source.Style != 0 || !isSmallDecimal(source.Value))
+	if !isUnusual && (problem == nil || problem.Rule != finding.Syntax) {
 		return problem
 	}
 	written := source.Value
