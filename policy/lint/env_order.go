@@ -27,7 +27,7 @@ func envOrder(pod podspec.Template) []finding.Finding {
 		env := container.Path(pod.Path).Child("env")
 		for i, variable := range container.Env {
 			for _, name := range apiserver.VariableReferences(variable.Value) {
-				if definedAt[name] > i {
+				if definedAt[name] > i && !mayBeOfService(name) {
 					f := warn(finding.EnvOrder, env.Index(i).Child("value"), "$(%s) stays as it is written, because %[1]s is defined further down", name)
 					found = append(found, f.WithOtherField(env.Index(definedAt[name]).Child("name")))
 				}
@@ -35,4 +35,9 @@ func envOrder(pod podspec.Template) []finding.Finding {
 		}
 	}
 	return found
+}
+
+// mayBeOfService holds for the variables that the kubelet makes of Services, and expands wherever they are used.
+func mayBeOfService(name string) bool {
+	return strings.HasSuffix(name, "_SERVICE_HOST") || strings.Contains(name, "_SERVICE_PORT")
 }

@@ -1,6 +1,7 @@
 package lint
 
 import (
+	"path/filepath"
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
@@ -31,8 +32,8 @@ func (w *workload) addUnrequested(pod podspec.Template, container podspec.Contai
 
 func (x *Index) hpaRequest(o *Object, h *horizontal) []finding.Finding {
 	targets := x.all(named(h.target.in(o)))
-	// A LimitRange may give the container a request.
-	if len(targets) != 1 || len(o.LimitRanges) > 0 {
+	// A LimitRange or a VerticalPodAutoscaler may give the container a request.
+	if len(targets) != 1 || len(o.LimitRanges) > 0 || x.isResized(targets[0]) || areFarApart(o, targets[0]) {
 		return nil
 	}
 	w, isWorkload := targets[0].facts.(*workload)
@@ -50,4 +51,22 @@ func (x *Index) hpaRequest(o *Object, h *horizontal) []finding.Finding {
 		}
 	}
 	return found
+}
+
+func (x *Index) isResized(workload *Object) bool {
+	scalers, _ := x.find(targeting(workload.ID))
+	return slices.ContainsFunc(scalers, func(scaler *Object) bool {
+		v, isVertical := scaler.facts.(*vertical)
+		return isVertical && v.acts()
+	})
+}
+
+// areFarApart holds for loose manifests that are not in one folder, or in neighbouring ones. Such a pair may only share a name.
+func areFarApart(a, b *Object) bool {
+	withParent := func(o *Object) []string {
+		folder := filepath.Dir(o.Place.Source)
+		return []string{folder, filepath.Dir(folder)}
+	}
+	isShared := func(folder string) bool { return slices.Contains(withParent(b), folder) }
+	return a.IsWalked && b.IsWalked && !slices.ContainsFunc(withParent(a), isShared)
 }

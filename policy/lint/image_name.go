@@ -3,6 +3,7 @@ package lint
 import (
 	"strings"
 
+	"github.com/kubevet/kubevet/internal/lazy"
 	"github.com/kubevet/kubevet/policy/apiserver"
 	"github.com/kubevet/kubevet/policy/finding"
 	"github.com/kubevet/kubevet/policy/manifest"
@@ -14,7 +15,7 @@ func imageName(pod podspec.Template) []finding.Finding {
 	for container := range podspec.Containers(pod.Spec) {
 		image := container.Image
 		// The API server refuses the first two itself. A placeholder is for some other tool to fill in.
-		if image == "" || image != strings.TrimSpace(image) || isUsualImage(image) || manifest.HasPlaceholder(image) {
+		if image == "" || image != strings.TrimSpace(image) || isUsualImage(image) || hasBlankToFill(image) {
 			continue
 		}
 		if err := apiserver.CheckImageName(image); err != nil {
@@ -27,6 +28,13 @@ func imageName(pod podspec.Template) []finding.Finding {
 		}
 	}
 	return found
+}
+
+// blank matches $NAME, $(NAME), <name>, PROJECT_ID and a whole name in capitals.
+var blank = lazy.Regexp(`\$[A-Za-z_(]|<[^<>]+>|[A-Z]_[A-Z]|^[A-Z_-]+(:|$)`)
+
+func hasBlankToFill(image string) bool {
+	return manifest.HasPlaceholder(image) || blank().MatchString(image)
 }
 
 // isUsualImage spares most names the parser: lower-case words with one separator between them, and a tag of the same.

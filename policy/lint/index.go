@@ -32,10 +32,16 @@ const (
 	byPodLabel
 	byServiceLabel
 	bySelector
+	byFile
 )
 
 func named(id manifest.ID) key     { return key{by: byName, id: id} }
 func targeting(id manifest.ID) key { return key{by: byTarget, id: id} }
+
+// workloadsInFile finds the workloads that share a file and a namespace with an object.
+func workloadsInFile(o *Object) key {
+	return key{byFile, manifest.ID{Namespace: o.Namespace}, o.Place.Source}
+}
 
 func labelKey(by keyKind, namespace, label, value string) key {
 	return key{by, manifest.ID{Namespace: namespace, Name: label}, value}
@@ -61,6 +67,9 @@ func (x *Index) addObject(o *Object) {
 	case *workload:
 		for _, label := range facts.labels {
 			x.add(labelKey(byPodLabel, o.Namespace, label.name, label.value), o)
+		}
+		if o.Group == "apps" {
+			x.add(workloadsInFile(o), o)
 		}
 		for _, port := range facts.hostPorts {
 			x.add(port.key(), o)

@@ -54,9 +54,9 @@ func (x *Index) Between(o *Object) []finding.Finding {
 	case *budget:
 		add(x.disruptionBudget(o, facts))
 	case *horizontal:
-		add(targetKind("spec.scaleTargetRef.kind", facts.target), x.hpaRequest(o, facts))
+		add(horizontalTargetKind(facts.target), x.hpaRequest(o, facts))
 	case *vertical:
-		add(targetKind("spec.targetRef.kind", facts.target), x.vpaAndHPA(o, facts), x.vpaSharedTarget(o, facts), x.vpaContainer(o, facts), vpaLimitRange(o, facts))
+		add(verticalTargetKind(facts.target), x.vpaAndHPA(o, facts), x.vpaSharedTarget(o, facts), x.vpaContainer(o, facts), vpaLimitRange(o, facts))
 	}
 	return found
 }

@@ -1,7 +1,6 @@
 package lint
 
 import (
-	"maps"
 	"slices"
 	"strings"
 
@@ -20,9 +19,9 @@ func (x *Index) serviceSelector(o *Object, s *service) []finding.Finding {
 	if s.external || !complete || slices.ContainsFunc(candidates, func(c *Object) bool { return selector.Matches(c.facts.(*workload).labels) }) {
 		return nil
 	}
-	for _, near := range x.workloadsBeside(o, s) {
+	for _, near := range x.workloadsBeside(o) {
 		pod := near.facts.(*workload)
-		name, isNear := onlyMismatch(s.selector, pod.labels)
+		name, isNear := onlyMismatch(s.selector, pod.labels, near.Name == o.Name)
 		if !isNear || x.isSelected(near, pod) {
 			continue
 		}
@@ -35,23 +34,18 @@ func (x *Index) serviceSelector(o *Object, s *service) []finding.Finding {
 	return nil
 }
 
-func (x *Index) workloadsBeside(o *Object, s *service) []*Object {
+func (x *Index) workloadsBeside(o *Object) []*Object {
 	var beside []*Object
 	for _, kind := range []string{"Deployment", "StatefulSet", "DaemonSet"} {
 		beside = append(beside, x.all(named(o.sibling("apps", kind, o.Name)))...)
 	}
-	for _, name := range slices.Sorted(maps.Keys(s.selector)) {
-		for _, other := range x.all(labelKey(byPodLabel, o.Namespace, name, s.selector[name])) {
-			if other.Place.Source == o.Place.Source && other.Group == "apps" {
-				beside = append(beside, other)
-			}
-		}
-	}
+	beside = append(beside, x.all(workloadsInFile(o))...)
 	return slices.DeleteFunc(beside, func(other *Object) bool { return other.facts == nil })
 }
 
-// onlyMismatch returns the one label of a selector that the pods lack, or have misspelt.
-func onlyMismatch(selector map[string]string, pod podLabels) (name string, isNear bool) {
+// onlyMismatch returns the one label of a selector that the pods lack, or have nearly. A workload
+// with the Service's own name needs less likeness than one that only stands in its file.
+func onlyMismatch(selector map[string]string, pod podLabels, isNamesake bool) (name string, isNear bool) {
 	var unmatched []string
 	for name, wanted := range selector {
 		if value, has := pod.Lookup(name); !has || value != wanted {
@@ -62,11 +56,18 @@ func onlyMismatch(selector map[string]string, pod podLabels) (name string, isNea
 		return "", false
 	}
 	name = unmatched[0]
+	wanted, othersMatch := selector[name], len(selector) > 1
 	value, has := pod.Lookup(name)
-	if !has {
-		return name, len(selector) > 1
+	switch {
+	case !has:
+		isUnderOtherName := slices.ContainsFunc(pod, func(l label) bool { return l.value == wanted && (isNamesake || suggest.IsSlip(l.name, name)) })
+		return name, othersMatch || isUnderOtherName
+	case isNamesake && (strings.HasPrefix(value, wanted+"-") || strings.HasPrefix(wanted, value+"-")):
+		return name, true
+	case (isNamesake || othersMatch) && suggest.Closest(wanted, []string{value}) != "":
+		return name, true
 	}
-	return name, suggest.Closest(selector[name], []string{value}) != ""
+	return name, suggest.IsSlip(wanted, value)
 }
 
 // isSetAtRunTime holds for the labels that controllers give their pods, and those by which programs mark a leader.

@@ -7,6 +7,17 @@ import (
 	"github.com/kubevet/kubevet/policy/manifest"
 )
 
+// horizontalTargetKind lets a kind pass that is all in lower case. The controller asks discovery, which knows that spelling too.
+func horizontalTargetKind(t target) []finding.Finding {
+	if t.kind == strings.ToLower(t.kind) {
+		return nil
+	}
+	return targetKind("spec.scaleTargetRef.kind", t)
+}
+
+// verticalTargetKind lets no other spelling pass. The autoscaler compares it with the kind of each pod's owner.
+func verticalTargetKind(t target) []finding.Finding { return targetKind("spec.targetRef.kind", t) }
+
 func targetKind(path finding.Path, t target) []finding.Finding {
 	group := (&manifest.Content{APIVersion: t.apiVersion}).Group()
 	for _, kind := range []string{"Deployment", "StatefulSet", "DaemonSet", "ReplicaSet", "ReplicationController", "Job", "CronJob"} {

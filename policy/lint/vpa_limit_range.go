@@ -12,7 +12,11 @@ type limits struct{ items []corev1.LimitRangeItem }
 func vpaLimitRange(o *Object, v *vertical) []finding.Finding {
 	var found []finding.Finding
 	for _, limitRange := range o.LimitRanges {
-		for _, bounds := range limitRange.facts.(*limits).items {
+		known, isSound := limitRange.facts.(*limits)
+		if !isSound {
+			continue
+		}
+		for _, bounds := range known.items {
 			if bounds.Type == corev1.LimitTypeContainer {
 				found = append(found, outsideBounds(v, limitRange, bounds)...)
 			}
