@@ -23,8 +23,9 @@ func (c *cleaning) isExported() bool {
 			return true
 		}
 	}
-	isBuiltIn := apiserver.Lookup(c.object.APIVersion, c.object.Kind) != nil
-	return c.At("metadata.managedFields").Len() > 0 || c.Has(annotation(corev1.LastAppliedConfigAnnotation)) || isBuiltIn && !isBlank(c.At("status"))
+	// A create drops the status of a built-in kind, so only a cluster writes one. A Node keeps what it is given.
+	isStatusSign := apiserver.Lookup(c.object.APIVersion, c.object.Kind) != nil && c.object.Kind != "Node" && !isBlank(c.At("status"))
+	return c.At("metadata.managedFields").Len() > 0 || c.Has(annotation(corev1.LastAppliedConfigAnnotation)) || isStatusSign
 }
 
 // isBlank holds for the status that kubectl create --dry-run prints: nothing but empty maps and zeros.
@@ -87,7 +88,9 @@ func (c *cleaning) cleanPod(exported bool) {
 		c.remove("spec.nodeName", "set by the scheduler")
 	}
 	c.remove("spec.ephemeralContainers", "a create refuses them")
-	c.removeToken()
+	if exported && c.Scalar("spec.automountServiceAccountToken") != "false" {
+		c.removeToken()
+	}
 	for _, path := range c.items("spec.tolerations") {
 		toleration := c.At(path)
 		isDefault := slices.Contains([]string{corev1.TaintNodeNotReady, corev1.TaintNodeUnreachable}, toleration.Text("key")) &&
@@ -98,9 +101,23 @@ func (c *cleaning) cleanPod(exported bool) {
 	}
 }
 
-var generatedTokenName = lazy.Regexp(`^kube-api-access-[a-z0-9]{5}$`)
+var (
+	tokenName = lazy.Regexp(`^kube-api-access-[a-z0-9]{5}$`)
+	// generatedName has the letters of rand.String, which has no vowels, and so spells no word.
+	generatedName = lazy.Regexp(`-[bcdfghjklmnpqrstvwxz2456789]{5}$`)
+)
 
-// removeToken takes out the volume that admission adds, which has no audience and is mounted at one path.
+// isAdmissionsToken reports whether a volume has the name and the source that the ServiceAccount plugin gives its own.
+func isAdmissionsToken(volume *manifest.Node) bool {
+	const pluginsLifetime = "3607"
+	name, token := volume.Text("name"), volume.At("projected.sources[0].serviceAccountToken")
+	if !tokenName().MatchString(name) || token == nil || token.Has("audience") {
+		return false
+	}
+	return generatedName().MatchString(name) || token.Scalar("expirationSeconds") == pluginsLifetime
+}
+
+// removeToken takes out the volume that admission adds, which is mounted at one path.
 func (c *cleaning) removeToken() {
 	const reason, tokenPath = "the service account's token, added by admission", "/var/run/secrets/kubernetes.io/serviceaccount"
 	mounts := map[string][]finding.Path{}
@@ -112,8 +129,8 @@ func (c *cleaning) removeToken() {
 	}
 	isElsewhere := func(mount finding.Path) bool { return c.Text(mount.Child("mountPath")) != tokenPath }
 	for _, volume := range c.items("spec.volumes") {
-		name, token := c.Text(volume.Child("name")), c.At(volume.Join("projected.sources[0].serviceAccountToken"))
-		if !generatedTokenName().MatchString(name) || token == nil || token.Has("audience") || slices.ContainsFunc(mounts[name], isElsewhere) {
+		name := c.Text(volume.Child("name"))
+		if !isAdmissionsToken(c.At(volume)) || slices.ContainsFunc(mounts[name], isElsewhere) {
 			continue
 		}
 		c.remove(volume, reason)
