@@ -58,13 +58,22 @@ func (w Writer) writeClass(out io.Writer, result *api.Result) {
 func row(name string, r api.Resources, targets map[string]api.Amount) []string {
 	cells := []string{name}
 	for _, resource := range []string{"cpu", "memory"} {
-		request := r.Requests[resource].Quantity
+		request := readable(r.Requests[resource])
 		if target, recommended := targets[resource]; recommended {
-			request = cmp.Or(request, "-") + " -> " + target.Quantity
+			request = cmp.Or(request, "-") + " -> " + readable(target)
 		}
-		cells = append(cells, request, r.Limits[resource].Quantity)
+		cells = append(cells, request, readable(r.Limits[resource]))
 	}
 	return cells
+}
+
+// readable rounds a long number of bytes, which is what a sum of amounts in Mi and in M comes to.
+func readable(amount api.Amount) string {
+	const mebibyte = 1 << 20
+	if amount.Value < mebibyte || strings.Trim(amount.Quantity, "0123456789") != "" {
+		return amount.Quantity
+	}
+	return fmt.Sprintf("~%.0fMi", amount.Value/mebibyte)
 }
 
 func (w Writer) writeTotals(out io.Writer, totals []api.QoSTotal) {

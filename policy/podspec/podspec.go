@@ -54,7 +54,7 @@ func Of(object runtime.Object) (Template, bool) {
 	case *corev1.Pod:
 		return Template{&o.ObjectMeta, &o.Spec, "", 1}, true
 	case *corev1.PodTemplate:
-		template, path = &o.Template, "template"
+		template, path, count = &o.Template, "template", 0
 	case *corev1.ReplicationController:
 		template, count = o.Spec.Template, ptr.Deref(o.Spec.Replicas, 1)
 	case *appsv1.Deployment:
@@ -73,7 +73,7 @@ func Of(object runtime.Object) (Template, bool) {
 	if template == nil {
 		return Template{}, false
 	}
-	return Template{&template.ObjectMeta, &template.Spec, path, int(count)}, true
+	return Template{&template.ObjectMeta, &template.Spec, path, max(0, int(count))}, true
 }
 
 func podsAtOnce(job *batchv1.JobSpec) int32 {

@@ -39,7 +39,10 @@ func Controls(o *Object, container string, resource corev1.ResourceName) bool {
 }
 
 func allows(policy *v1.ContainerResourcePolicy, resource corev1.ResourceName) bool {
-	return policy == nil || !isOff(policy) && slices.Contains(ptr.Deref(policy.ControlledResources, Scalable), resource)
+	if policy == nil {
+		return slices.Contains(Scalable, resource)
+	}
+	return !isOff(policy) && slices.Contains(ptr.Deref(policy.ControlledResources, Scalable), resource)
 }
 
 func isOff(policy *v1.ContainerResourcePolicy) bool {

@@ -1,54 +1,40 @@
 package vpa
 
 import (
-	corev1 "k8s.io/api/core/v1"
-	v1 "k8s.io/autoscaler/vertical-pod-autoscaler/pkg/apis/autoscaling.k8s.io/v1"
-	upstream "k8s.io/autoscaler/vertical-pod-autoscaler/pkg/utils/vpa"
+	"maps"
 
-	"github.com/kubevet/kubevet/policy/podspec"
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/autoscaler/vertical-pod-autoscaler/pkg/admission-controller/resource/pod/recommendation"
+	"k8s.io/autoscaler/vertical-pod-autoscaler/pkg/utils/limitrange"
+	upstream "k8s.io/autoscaler/vertical-pod-autoscaler/pkg/utils/vpa"
 )
 
-// Resized returns a copy of the pod with the autoscaler's targets as its requests, and the targets by container.
-// As the admission controller does, it keeps each limit in proportion unless only requests are controlled.
+// Resized returns a copy of the pod as the autoscaler's admission controller would leave it, and the new requests by container.
 func Resized(o *Object, pod *corev1.Pod) (*corev1.Pod, map[string]corev1.ResourceList) {
 	resized, targets := pod.DeepCopy(), map[string]corev1.ResourceList{}
-	for container := range podspec.Containers(&resized.Spec) {
-		target := targetFor(o, container.Name)
-		if len(target) == 0 || container.List != podspec.MainContainers {
+	capped, _, err := upstream.NewCappingRecommendationProcessor(limitrange.NewNoopLimitsCalculator()).Apply(o, pod)
+	if err != nil || capped == nil {
+		return resized, targets
+	}
+	// The recommender leaves these out, but a status may be older than its policy.
+	for _, r := range capped.ContainerRecommendations {
+		for name := range r.Target {
+			if !Controls(o, r.ContainerName, name) {
+				delete(r.Target, name)
+			}
+		}
+	}
+	for i, set := range recommendation.GetContainersResources(pod, o.Spec.ResourcePolicy, *capped, nil, false, upstream.ContainerToAnnotationsMap{}) {
+		if len(set.Requests) == 0 {
 			continue
 		}
-		resources := &container.Resources
-		if upstream.GetContainerControlledValues(container.Name, o.Spec.ResourcePolicy) == v1.ContainerControlledValuesRequestsAndLimits {
-			limits, _ := upstream.GetProportionalLimit(resources.Limits, resources.Requests, target, nil)
-			for name, limit := range limits {
-				resources.Limits[name] = limit
-			}
+		container := &resized.Spec.Containers[i]
+		if container.Resources.Requests == nil {
+			container.Resources.Requests = corev1.ResourceList{}
 		}
-		if resources.Requests == nil {
-			resources.Requests = corev1.ResourceList{}
-		}
-		for name, amount := range target {
-			resources.Requests[name] = amount
-			if limit, limited := resources.Limits[name]; limited && limit.Cmp(amount) < 0 {
-				resources.Requests[name] = limit
-			}
-		}
-		targets[container.Name] = target
+		maps.Copy(container.Resources.Requests, set.Requests)
+		maps.Copy(container.Resources.Limits, set.Limits)
+		targets[container.Name] = set.Requests
 	}
 	return resized, targets
-}
-
-// targetFor leaves out the resources that the autoscaler may not set.
-func targetFor(o *Object, container string) corev1.ResourceList {
-	recommendation := upstream.GetRecommendationForContainer(container, o.Status.Recommendation)
-	if recommendation == nil {
-		return nil
-	}
-	target := corev1.ResourceList{}
-	for _, name := range Scalable {
-		if amount, recommended := recommendation.Target[name]; recommended && Controls(o, container, name) {
-			target[name] = amount
-		}
-	}
-	return target
 }
