@@ -17,6 +17,7 @@ import (
 
 // fixed are the hints that depend on the cause alone.
 var fixed = map[finding.Cause]string{
+	finding.EmptySelector:    "Put the labels of the pod template under matchLabels.",
 	finding.BadFileMode:      "Write the mode in octal with a leading zero, such as 0644. In JSON, write 420.",
 	finding.JobRestartPolicy: "Set restartPolicy to Never or OnFailure. A Job cannot use the default, Always.",
 	finding.BadSchedule:      "A schedule has five fields: minute, hour, day of month, month, day of week.",
@@ -53,13 +54,16 @@ func Add(o *manifest.Object, f *finding.Finding) {
 	case f.Type == field.ErrorTypeNotFound:
 		f.Hint = missingVolume(o, f)
 	case f.Type == field.ErrorTypeRequired && f.Field == "spec.selector":
-		f.Hint = "Add spec.selector.matchLabels, with the labels of the pod template."
+		f.Hint = addSelector
 	default:
 		f.Hint = fixed[f.Cause]
 	}
 }
 
-const quoteIt = "Quote it. YAML reads the bare value as a boolean or a number."
+const (
+	quoteIt     = "Quote it. YAML reads the bare value as a boolean or a number."
+	addSelector = "Add spec.selector.matchLabels, with the labels of the pod template."
+)
 
 func allowedValue(o *manifest.Object, f *finding.Finding) string {
 	spot := o.Top().Find(f.Path())
@@ -90,6 +94,11 @@ func selectorMismatch(o *manifest.Object, f *finding.Finding) string {
 	selector, labels := finding.Path("spec.selector.matchLabels"), finding.Path("spec.template.metadata.labels")
 	if o.Kind == "ReplicationController" {
 		selector = selector.Parent()
+	}
+	// For a DaemonSet, this is all that Kubernetes says of a missing selector.
+	if o.Kind == "DaemonSet" && !o.Root.At("spec.selector").Is(manifest.Map) {
+		f.At, f.Value, f.Explanation = "spec.selector", "", "there is no spec.selector to match them"
+		return addSelector
 	}
 	for key, wanted := range o.Root.At(selector).All() {
 		got := o.Root.At(labels).Child(key)
@@ -135,12 +144,14 @@ func schemaType(o *manifest.Object, f *finding.Finding) string {
 		return quoteIt
 	case got == "number" && slices.Contains(wanted, "string") && slices.Contains(wanted, "integer"):
 		return `A fraction must be a string here. Quote it, or for cpu write thousandths, as in 500m.`
-	case isLiteral && slices.Contains(wanted, "string"):
+	case isLiteral && slices.Equal(wanted, []string{"string"}):
 		return "This field takes a string. See what it is for before you quote the value: a port's name, for one, is not its number."
 	case slices.Contains(wanted, "array"):
-		return `Start each item with "- ".`
+		return decode.ListHint(o.Root.Text(f.Path()))
 	case slices.Contains(wanted, "object") && got == "array":
 		return `Remove the "- " before the keys.`
+	case slices.Contains(wanted, "object") && got == "string":
+		return decode.MapHint(o.Root.Text(f.Path()))
 	case got == "string" && literal().MatchString(o.Root.Text(f.Path())):
 		return "Remove the quotes."
 	}
