@@ -27,8 +27,10 @@ type Mask struct {
 // New looks for Secrets in a document, at any depth.
 func New(tree *manifest.Tree) *Mask {
 	m := &Mask{text: tree.Document.Text}
+	// A stray separator may have cut this document from a Secret.
+	followsSecret := tree.Above() != nil && mayBeSecret(tree.Above())
 	if tree.Root == nil {
-		if mayBeSecret(m.text) {
+		if mayBeSecret(m.text) || followsSecret && !startsObject(m.text) {
 			m.text = nil
 		}
 		return m
@@ -38,7 +40,7 @@ func New(tree *manifest.Tree) *Mask {
 			m.markSecret(n, "")
 		}
 	})
-	if len(tree.Objects) == 1 && tree.Objects[0].MayContinueSecret() {
+	if followsSecret {
 		m.markSecret(tree.Root, "data")
 	}
 	if m.secret != nil {
@@ -59,16 +61,14 @@ func IsPublicField(path finding.Path) bool {
 // Hides reports whether the node is a secret, wherever an alias may have carried it.
 func (m *Mask) Hides(n *manifest.Node) bool { return m.secret[n.Resolved()] }
 
-func (m *Mask) mark(n *manifest.Node) {
-	if m.secret == nil {
-		m.secret = map[*manifest.Node]bool{}
-	}
-	m.secret[n.Resolved()] = true
-}
+func (m *Mask) mark(n *manifest.Node) { m.secret[n.Resolved()] = true }
 
 // markSecret hides every value of a Secret but the public ones. A value that is indented wrongly
 // can land anywhere, and last-applied-configuration repeats them all.
 func (m *Mask) markSecret(n *manifest.Node, path finding.Path) {
+	if m.secret == nil {
+		m.secret = map[*manifest.Node]bool{}
+	}
 	n = n.Resolved()
 	switch n.Kind {
 	case manifest.List:
@@ -77,7 +77,7 @@ func (m *Mask) markSecret(n *manifest.Node, path finding.Path) {
 		}
 	case manifest.Map:
 		for key, value := range manifest.Pairs(n.Children) {
-			if isStrayValue(path, value) {
+			if isStrayValue(path, n, value) {
 				m.mark(key)
 			}
 			m.markSecret(value, path.Step(key.Name()))
@@ -90,10 +90,12 @@ func (m *Mask) markSecret(n *manifest.Node, path finding.Path) {
 }
 
 // isStrayValue reports whether a key of the map at path may be a value, as in {password:x} or password: {x}.
-func isStrayValue(path finding.Path, value *manifest.Node) bool {
-	steps := path.Steps()
+func isStrayValue(path finding.Path, parent, value *manifest.Node) bool {
+	steps, hasNoValue := path.Steps(), value.Start == value.End
 	inData := len(steps) > 0 && steps[0] != "metadata" && strings.Contains(strings.ToLower(steps[0]), "data")
-	return inData && (len(steps) > 1 || value.Start == value.End)
+	// No map belongs below a label or an annotation, as none does below a value.
+	isTooDeep := inData && len(steps) > 1 || len(steps) > 2 && (steps[1] == "labels" || steps[1] == "annotations")
+	return isTooDeep || hasNoValue && (inData || parent.Flow)
 }
 
 func (m *Mask) hideMarked(root *manifest.Node) {
@@ -135,6 +137,11 @@ func mayBeSecret(text []byte) bool {
 	}
 	hasData := bytes.Count(bytes.ToLower(text), []byte("data")) > bytes.Count(text, []byte("metadata"))
 	return len(kinds) == 0 || isKind("secret") || hasData && !isKind("configmap")
+}
+
+func startsObject(text []byte) bool {
+	start := manifest.SkipBlank(text, 0)
+	return start == manifest.LineStart(text, start) && (bytes.HasPrefix(text[start:], []byte("apiVersion:")) || bytes.HasPrefix(text[start:], []byte("kind:")))
 }
 
 // hideComments masks what lies between two scalars, but for punctuation: people note passwords in comments.

@@ -1,8 +1,12 @@
 package redact
 
 import (
+	"encoding/json"
+	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/kubevet/kubevet/internal/lazy"
 	"github.com/kubevet/kubevet/policy/finding"
@@ -20,13 +24,30 @@ func (v Values) Withhold(text string) string {
 		if value == "" || text == "" {
 			continue
 		}
-		text = strings.ReplaceAll(text, strconv.Quote(value), `"`+Stars+`"`)
+		for _, quoted := range quotings(value) {
+			text = strings.ReplaceAll(text, quoted, `"`+Stars+`"`)
+		}
 		text = strings.ReplaceAll(text, "value: "+value+":", "value: "+Stars+":")
 		if value = strings.TrimSpace(value); len(value) >= distinctive {
 			text = strings.ReplaceAll(text, value, Stars)
 		}
 	}
 	return text
+}
+
+// quotings are the ways in which messages quote a value: as Go does, and as JSON does with and without escapes for HTML.
+func quotings(value string) []string {
+	forHTML, _ := json.Marshal(value)             // a string always has a JSON form
+	asJSON, _ := jsontext.AppendQuote(nil, value) // invalid UTF-8 becomes U+FFFD, as in the message
+	return []string{strconv.Quote(value), string(forHTML), string(asJSON)}
+}
+
+// Name returns stars for a name that is one of the values.
+func (v Values) Name(name string) string {
+	if slices.Contains(v, name) {
+		return Stars
+	}
+	return name
 }
 
 // Finding takes the values out of a finding's words. A hint or a fix may hold one in another form,
