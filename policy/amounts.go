@@ -9,11 +9,12 @@ import (
 	"github.com/kubevet/kubevet/api"
 	"github.com/kubevet/kubevet/policy/apiserver"
 	"github.com/kubevet/kubevet/policy/qos"
+	"github.com/kubevet/kubevet/policy/redact"
 	"github.com/kubevet/kubevet/policy/vpa"
 )
 
 // explain puts a pod's class into its result, and counts it in the totals.
-func (p *reporter) explain(e *entry, result *api.Result) {
+func (p *reporter) explain(e *entry, secrets redact.Values, result *api.Result) {
 	explained := e.qos
 	out := &api.QoS{
 		PodLevel: explained.PodLevel, Pods: explained.Count, Effective: resourcesToAPI(explained.Effective),
@@ -28,16 +29,19 @@ func (p *reporter) explain(e *entry, result *api.Result) {
 		}
 	}
 	for _, c := range explained.Containers {
-		container := api.ContainerQoS{Name: c.Name, Role: api.ContainerRole(c.Role), Resources: resourcesToAPI(c.Resources), Reasons: orEmpty(c.Reasons), OOMScoreAdj: c.OOMScore}
+		container := api.ContainerQoS{Name: secrets.Name(c.Name), Role: api.ContainerRole(c.Role), Resources: resourcesToAPI(c.Resources), Reasons: orEmpty(c.Reasons), OOMScoreAdj: c.OOMScore}
 		if target := targets[c.Name]; target != nil {
 			container.Target = amountsToAPI(target)
 		}
 		out.Containers = append(out.Containers, container)
 	}
 	for _, change := range explained.ToGuaranteed {
-		out.ToGuaranteed = append(out.ToGuaranteed, api.QoSChange{Field: string(change.Field), Value: change.Value, Description: change.Description})
+		out.ToGuaranteed = append(out.ToGuaranteed, api.QoSChange{Field: string(change.Field), Value: change.Value, Description: secrets.Withhold(change.Description)})
 	}
-	result.QosClass, result.Reasons, result.Qos = api.QoSClass(explained.Class), explained.Reasons, out
+	for _, reason := range explained.Reasons {
+		result.Reasons = append(result.Reasons, secrets.Withhold(reason))
+	}
+	result.QosClass, result.Qos = api.QoSClass(explained.Class), out
 	p.totals.Add(explained)
 }
 

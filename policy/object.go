@@ -23,6 +23,8 @@ type subject struct {
 	lineOffset int
 	// shownName and shownNamespace are for reports.
 	shownName, shownNamespace string
+	// secrets are those of its document that an alias may have carried into it.
+	secrets redact.Values
 
 	skip finding.Skip
 	// faults are what reading found, with the lack of a type.
@@ -53,6 +55,7 @@ func subjectsOf(tree *manifest.Tree) []*subject {
 		}
 		subjects[i] = s
 		if mask != nil && o.Root != nil {
+			s.secrets = mask.Values
 			s.shownName, s.shownNamespace = cmp.Or(mask.Text(o.Root, "metadata.name"), mask.Text(o.Root, "metadata.generateName")), mask.Text(o.Root, "metadata.namespace")
 		}
 		switch {

@@ -14,7 +14,9 @@ import (
 
 type panicking struct{ apiserver.Strategy }
 
-func (panicking) Validate(context.Context, runtime.Object) field.ErrorList { panic("a fault in the rules") }
+func (panicking) Validate(context.Context, runtime.Object) field.ErrorList {
+	panic("a fault in the rules")
+}
 
 func TestAPanicFailsOneObject(t *testing.T) {
 	checker, err := New(Config{})

@@ -152,7 +152,7 @@ func (p *reporter) addObjects(u *unit) {
 		e.skip = cmp.Or(e.skip, o.unfinished())
 		result.Update, result.VPA = e.isUpdate, rangesToAPI(e.ranges)
 		if e.qos != nil {
-			p.explain(e, &result)
+			p.explain(e, o.secrets, &result)
 		}
 		if p.Options.Rendered && u.rendered != nil {
 			result.Rendered = p.renderedText(o.document)
