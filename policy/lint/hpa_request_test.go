@@ -1,6 +1,7 @@
 package lint_test
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/kubevet/kubevet/policy/finding"
@@ -39,6 +40,7 @@ spec:
     defaultRequest:
       cpu: 100m
 `),
+		"a VPA gives the request": web + hpa(utilization("cpu")) + strings.Replace(policytest.VPA("web", ""), "targetRef:", "targetRef: # warning vpa-and-hpa", 1),
 		"an average value needs none": web + hpa(`
 metrics:
 - type: Resource

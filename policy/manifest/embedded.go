@@ -19,7 +19,7 @@ func (s Spot) Block() *Document {
 		return nil
 	}
 	block := outer.cutter().cut(start, NextLine(outer.Text, s.Node.End))
-	block.list, block.before = nil, nil
+	block.list, block.before, block.fileHasManifest = nil, nil, nil
 	return block
 }
 

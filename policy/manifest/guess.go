@@ -49,8 +49,29 @@ func MayHoldObjects(text []byte) bool {
 	return looksLikeManifest(wordsBeforeColons(text)) || bytes.IndexByte(text, 0) >= 0
 }
 
+// opensManifest makes the same guess at one document without parsing, and counts only the keys at its top.
+func opensManifest(text []byte) bool {
+	first := SkipBlank(text, 0)
+	if bytes.HasPrefix(text[first:], []byte("{")) {
+		// Without lines to go by, only the first key is known to be at the top.
+		for word := range wordsBeforeColons(text[first:]) {
+			return slices.Contains(headKeys, word) && MayHoldObjects(text)
+		}
+	}
+	margin := text[LineStart(text, first):first]
+	return looksLikeManifest(func(yield func(string) bool) {
+		for _, line := range lines(text) {
+			rest, isAtMargin := bytes.CutPrefix(line, margin)
+			if key, _, hasColon := bytes.Cut(rest, []byte(":")); isAtMargin && hasColon && len(key) <= longestKey && !yield(string(key)) {
+				return
+			}
+		}
+	})
+}
+
+const longestKey = len("provisioner")
+
 func wordsBeforeColons(text []byte) iter.Seq[string] {
-	const longestKey = len("provisioner")
 	return func(yield func(string) bool) {
 		for before := range bytes.SplitSeq(text, []byte(":")) {
 			before = bytes.TrimRight(before, `"' `)

@@ -51,7 +51,7 @@ func (d *Document) jsonDocuments() iter.Seq[*Document] {
 					start++
 				}
 				rest := cutter.cut(start, len(d.Text))
-				if MayHoldObjects(d.Text[:before]) {
+				if opensManifest(d.Text[:before]) {
 					rest.before = d.Text[:before]
 				}
 				rest.yamlDocuments()(yield)

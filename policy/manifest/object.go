@@ -203,8 +203,7 @@ func (o *Object) Skip() finding.Skip {
 	switch {
 	case o.Unreadable:
 	case !o.IsTyped():
-		isItem := o.Path != "" || o.Tree.Document.list != nil
-		if !isItem && !o.Root.looksLikeManifest() && !o.isCutOff() {
+		if !o.isItem() && !o.Root.looksLikeManifest() && !o.Tree.Document.isAmongManifests() {
 			return finding.NotManifest.Because("not a Kubernetes manifest")
 		}
 	case o.Root.Child("sops").Child("mac") != nil:
@@ -213,15 +212,7 @@ func (o *Object) Skip() finding.Skip {
 	return finding.Skip{}
 }
 
-// isCutOff reports whether the document has no type, and follows a manifest, as when a stray separator cuts one in two.
-func (o *Object) isCutOff() bool {
-	if o.Tree.Document.before == nil || !o.Root.IsCollection() {
-		return false
-	}
-	// Further in, these keys are those of a reference to some other object.
-	hasType := o.Root.KeyInAnyCase("apiVersion") != "" || o.Root.KeyInAnyCase("kind") != ""
-	return !hasType || o.Tree.position(o.Root.Start).column > 1
-}
+func (o *Object) isItem() bool { return o.Path != "" || o.Tree.Document.list != nil }
 
 // Above returns the text of the manifest that a document with no type may have been cut from, or nil.
 func (t *Tree) Above() []byte {
@@ -233,10 +224,12 @@ func (t *Tree) Above() []byte {
 
 // MissingType reports the lack of apiVersion or kind.
 func (o *Object) MissingType() []finding.Finding {
-	if o.isCutOff() && !o.Root.Has("metadata") {
+	// Further in, these keys are those of a reference to some other object.
+	namesType := (o.Root.KeyInAnyCase("apiVersion") != "" || o.Root.KeyInAnyCase("kind") != "") && o.Tree.position(o.Root.Start).column == 1
+	if !o.isItem() && !namesType && !o.Root.looksLikeManifest() && !o.Root.Has("metadata") {
 		f := finding.TypeMeta.New("", "this document has no apiVersion and no kind, so kubectl refuses the file")
 		f.Type = field.ErrorTypeRequired
-		return []finding.Finding{f.WithHint("If it is the rest of the object above, remove the --- between them.")}
+		return []finding.Finding{f.WithHint("If it is a part of the object beside it, remove the --- between them.")}
 	}
 	var found []finding.Finding
 	require := func(name, value string) {

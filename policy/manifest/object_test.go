@@ -99,7 +99,10 @@ func TestOnlyWhatIsNoManifestIsSkipped(t *testing.T) {
 		{"values with a kind", "kind: Deployment\nreplicas: 2\n", finding.NotManifest},
 		{"a playbook", "- hosts: all\n", finding.NotManifest},
 		{"two documents of settings", "a: 1\n---\nb: 2\n", finding.NotManifest},
-		{"another tool's document after a manifest", configMap + "---\nkind: pipeline\nname: build\n", finding.NotManifest},
+		{"settings that hold a manifest further in", "extra:\n  kind: Pod\n  spec: {}\n---\nb: 2\n", finding.NotManifest},
+		{"JSON that holds a manifest further in", `{"extra": {"kind": "Pod", "spec": {}}}`, finding.NotManifest},
+		{"a lone kind after a manifest", configMap + "---\nkind: Namespace\n", ""},
+		{"text that a separator has cut off", configMap + "---\nthe rest of a note\n", ""},
 		{"a SOPS file", configMap + "sops:\n  mac: abc\n", finding.Encrypted},
 		{"a kind with only data", "kind: ConfigMap\ndata:\n  a: b\n", ""},
 		{"a kind with only rules", "kind: Role\nrules: []\n", ""},
@@ -124,6 +127,12 @@ func TestOnlyWhatIsNoManifestIsSkipped(t *testing.T) {
 				t.Error("a walk would pass over it")
 			}
 		})
+	}
+}
+
+func TestAPieceAboveAManifestIsNotSkippedEither(t *testing.T) {
+	if o := read("immutable: true\n---\n" + configMap)[0]; o.Skip().IsSet() || o.Tree.Document.StandsAlone() {
+		t.Errorf("got %+v", o.Skip())
 	}
 }
 

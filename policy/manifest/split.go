@@ -3,6 +3,7 @@ package manifest
 import (
 	"bytes"
 	"iter"
+	"sync"
 )
 
 // Document is a stretch of a file that can be parsed alone.
@@ -17,8 +18,10 @@ type Document struct {
 
 	line, column int
 	json         bool
-	// before is the text of the nearest document above, in the same file, that may be a manifest.
+	// before is the text of the nearest manifest above, in the same file.
 	before []byte
+	// fileHasManifest looks through the file when it is first asked. It is nil for a document that is in none.
+	fileHasManifest func() bool
 	// list is set on an item that was cut out of a large List.
 	list *listType
 	// fault is set when splitting already showed that the document cannot be read.
@@ -35,11 +38,15 @@ func Split(source string, text []byte, limits Limits) iter.Seq[*Document] {
 			yield(whole)
 			return
 		}
-		documents := whole.yamlDocuments()
-		if opensWithJSON(text) {
-			documents = whole.jsonDocuments()
-		}
-		for document := range documents {
+		whole.fileHasManifest = sync.OnceValue(func() bool {
+			for document := range whole.documents() {
+				if opensManifest(document.Text) {
+					return true
+				}
+			}
+			return false
+		})
+		for document := range whole.documents() {
 			for part := range document.listItems(limits) {
 				if !yield(part) {
 					return
@@ -48,6 +55,16 @@ func Split(source string, text []byte, limits Limits) iter.Seq[*Document] {
 		}
 	}
 }
+
+func (d *Document) documents() iter.Seq[*Document] {
+	if opensWithJSON(d.Text) {
+		return d.jsonDocuments()
+	}
+	return d.yamlDocuments()
+}
+
+// isAmongManifests reports whether kubectl would be given the document, as it is given each one of a file.
+func (d *Document) isAmongManifests() bool { return d.fileHasManifest != nil && d.fileHasManifest() }
 
 // notText refuses binary files, and YAML that lost its line breaks on the way here.
 func notText(text []byte) *fault {
@@ -96,7 +113,7 @@ func (d *Document) yamlDocuments() iter.Seq[*Document] {
 			}
 			part := cutter.cut(start, end)
 			part.Template, part.before = helmTemplate(part.Text), before
-			if MayHoldObjects(part.Text) {
+			if opensManifest(part.Text) {
 				before = part.Text
 			}
 			if badSeparator >= start {
@@ -202,5 +219,5 @@ func (d *Document) Separators() int {
 
 // StandsAlone reports whether the document's text is all that its reading depends on.
 func (d *Document) StandsAlone() bool {
-	return d.list == nil && d.fault == nil && (d.before == nil || bytes.Contains(d.Text, []byte("apiVersion")))
+	return d.list == nil && d.fault == nil && (opensManifest(d.Text) || !d.isAmongManifests())
 }
