@@ -11,7 +11,7 @@ var (
 	// headKeys stand at the top of any object.
 	headKeys = []string{"apiVersion", "kind", "metadata", "spec"}
 	// bodyKeys take the place of spec in some built-in kinds.
-	bodyKeys = []string{"data", "stringData", "binaryData", "rules", "subjects", "roleRef", "webhooks"}
+	bodyKeys = []string{"data", "stringData", "binaryData", "rules", "subjects", "roleRef", "webhooks", "subsets", "provisioner"}
 )
 
 // looksLikeManifest is the one guess at whether some keys were meant as a Kubernetes object. It
@@ -49,8 +49,29 @@ func MayHoldObjects(text []byte) bool {
 	return looksLikeManifest(wordsBeforeColons(text)) || bytes.IndexByte(text, 0) >= 0
 }
 
+// opensManifest makes the same guess at one document without parsing, and counts only the keys at its top.
+func opensManifest(text []byte) bool {
+	first := SkipBlank(text, 0)
+	if bytes.HasPrefix(text[first:], []byte("{")) {
+		// Without lines to go by, only the first key is known to be at the top.
+		for word := range wordsBeforeColons(text[first:]) {
+			return slices.Contains(headKeys, word) && MayHoldObjects(text)
+		}
+	}
+	margin := text[LineStart(text, first):first]
+	return looksLikeManifest(func(yield func(string) bool) {
+		for _, line := range lines(text) {
+			rest, isAtMargin := bytes.CutPrefix(line, margin)
+			if key, _, hasColon := bytes.Cut(rest, []byte(":")); isAtMargin && hasColon && len(key) <= longestKey && !yield(string(key)) {
+				return
+			}
+		}
+	})
+}
+
+const longestKey = len("provisioner")
+
 func wordsBeforeColons(text []byte) iter.Seq[string] {
-	const longestKey = len("apiVersion")
 	return func(yield func(string) bool) {
 		for before := range bytes.SplitSeq(text, []byte(":")) {
 			before = bytes.TrimRight(before, `"' `)
