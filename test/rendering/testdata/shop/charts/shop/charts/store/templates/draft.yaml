@@ -1,0 +1,1 @@
+{{ the parent's .helmignore leaves this out

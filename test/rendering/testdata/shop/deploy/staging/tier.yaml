@@ -1,0 +1,9 @@
+apiVersion: builtin
+kind: LabelTransformer
+metadata:
+  name: tier
+labels:
+  tier: testing
+fieldSpecs:
+  - path: metadata/labels
+    create: true
