@@ -13,6 +13,7 @@ import (
 var (
 	hasPlaceholders = finding.Placeholder.Because("it has placeholders that some other tool fills in")
 	hasUnknowns     = finding.UnknownValue.Because("it depends on a value that only the cluster has")
+	lacksDependency = finding.NotPulled.Because("it takes a value from a dependency that is not at hand").WithOption(finding.Pull, "")
 )
 
 // unfinished says why the object may not be what the cluster gets. It is zero for one that is.
@@ -36,6 +37,8 @@ func (d *document) mayHavePlaceholders() bool {
 // excuse drops the findings that prove nothing, since their value is yet to be filled in.
 func (t *tracer) excuse(found []finding.Finding) []finding.Finding {
 	o := t.object
+	o.allowDuplicateKeys(found)
+	found = t.excuseDependency(found)
 	if d := o.document; !d.mayHavePlaceholders() && d.Unknown == render.AllKnown {
 		return found
 	}
@@ -53,6 +56,35 @@ func (t *tracer) excuse(found []finding.Finding) []finding.Finding {
 			o.facts = nil
 		}
 		return true
+	})
+}
+
+// allowDuplicateKeys makes warnings of those in a template's output, of which Helm and Argo CD keep the last.
+// Flux passes a release through Kustomize, which refuses them.
+func (o *object) allowDuplicateKeys(found []finding.Finding) {
+	if !o.unit().isChart() || o.unit().deployer() == render.FluxHelmRelease {
+		return
+	}
+	for i, f := range found {
+		if f.Rule == finding.DuplicateKey {
+			found[i].Warning, found[i].Hint = true, "Helm keeps only this one, and Flux and Kustomize refuse the object. Remove one of the two."
+		}
+	}
+}
+
+// excuseDependency drops the findings on fields that a chart takes from a dependency which is not at hand.
+func (t *tracer) excuseDependency(found []finding.Finding) []finding.Finding {
+	o := t.object
+	if !o.document.LacksDependency {
+		return found
+	}
+	return slices.DeleteFunc(found, func(f finding.Finding) bool {
+		spot := t.parsed.Locate(&f)
+		needsAbsent := t.follow(spot, render.Query{}).NeedsAbsent
+		if needsAbsent && !f.Warning {
+			o.entry.skip, o.facts = lacksDependency, nil
+		}
+		return needsAbsent
 	})
 }
 

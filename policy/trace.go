@@ -45,7 +45,12 @@ func (t *tracer) trace(f finding.Finding) (finding.Finding, *edit.Fix) {
 		f.Hint = strings.TrimSpace(fmt.Sprintf("%s The schema is from the catalog %s, whose version may not be your cluster's.", f.Hint, t.object.catalog))
 	}
 	spot := t.parsed.Locate(&f)
+	// Kubernetes names a map's entry for a fault in its key too.
+	spot.OnKey = spot.OnKey || spot.Exact && spot.Key != nil && f.Value == spot.Key.Name() && spot.Node.Scalar("") != f.Value && t.object.document.Origin != nil
 	trail := t.follow(spot, t.queryFor(f, spot))
+	if rendered := t.object.unit().rendered; rendered != nil {
+		trail = trail.Hiding(rendered.Secrets)
+	}
 	t.mask.Finding(&f, spot)
 	related := t.placeOtherFields(f.Related)
 	if t.object.document.Origin == nil {
@@ -60,7 +65,7 @@ func (t *tracer) trace(f finding.Finding) (finding.Finding, *edit.Fix) {
 	if rendered := t.object.unit().rendered; rendered != nil {
 		rendered.Secrets.Finding(&f)
 	}
-	if !trail.Verbatim || trail.File.Tree.Foreign {
+	if !trail.Verbatim || trail.File == nil || trail.File.Tree.Foreign {
 		return f, nil
 	}
 	return f, edit.FixAt(trail.Spot, f.Fix)
@@ -97,6 +102,9 @@ func (t *tracer) queryFor(f finding.Finding, spot manifest.Spot) render.Query {
 	q := render.Query{NeedsString: f.Cause == finding.NeedsString || f.Fix.Quote}
 	if rest, isBelow := f.Path().Below(spot.Path()); isBelow && !spot.Exact {
 		q.Missing, _ = rest.Cut()
+	}
+	if spot.Exact && spot.Node.IsCollection() && f.Rule == finding.WrongType && !t.object.isContext() {
+		q.NeedsScalar = slices.ContainsFunc([]string{"a", "1", "true"}, func(value string) bool { return t.isMendedBy(f, spot, value) })
 	}
 	if spot.Exact && !spot.OnKey && spot.Node.IsScalar() && !f.Cause.IsForbiddenChange() && !f.Rule.IsBetweenObjects() && !t.object.isContext() {
 		q.IsMendedBy = func(value string) bool { return t.isMendedBy(f, spot, value) }

@@ -5,14 +5,15 @@ import (
 	"bytes"
 	"context"
 	"errors"
-	"io/fs"
+	"fmt"
+	"maps"
 	"path"
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 
-	"helm.sh/helm/v4/pkg/ignore"
-
+	"github.com/kubevet/kubevet/internal/parallel"
 	"github.com/kubevet/kubevet/internal/worker"
 	"github.com/kubevet/kubevet/policy/finding"
 	"github.com/kubevet/kubevet/source/archive"
@@ -42,9 +43,13 @@ type Chart struct {
 	loaded render.Output
 	shared worker.Shared[chartFiles]
 
-	uses func() *valueUses
-	// storedSize is the chart's share of a release's Secret.
-	storedSize func() int
+	uses      func() *valueUses
+	listsAPIs func() bool
+	mentions  parallel.Memo[string, bool]
+	// storedSizes are the chart's share of a release's Secret, by the level of compression.
+	storedSizes parallel.Memo[int, int]
+	// tracingTime is what the traces of all its releases have taken so far.
+	tracingTime atomic.Int64
 }
 
 // part is the chart itself, or one of its subcharts.
@@ -58,7 +63,7 @@ type part struct {
 	subcharts    []*part
 	// entry is what brings in a part that cannot be edited. It is zero for one that can.
 	entry render.Field
-	// absent has the reason to skip each dependency that is not at hand, by its name.
+	// absent has the reason to skip each dependency that is not at hand, by its alias or its name.
 	absent map[string]render.Problem
 }
 
@@ -83,7 +88,7 @@ type chartKey struct {
 func Load(ctx context.Context, s *render.Session, view tree.View, folder string, entry render.Field) *Chart {
 	load := func() (*Chart, error) {
 		c := &Chart{session: s}
-		c.top = c.addChart(ctx, view, folder, "", entry, 0)
+		c.top = c.addChart(ctx, location{view: view, folder: folder, entry: entry})
 		c.finish()
 		return c, nil
 	}
@@ -116,6 +121,14 @@ func TopFolder(view tree.View) string {
 // Inputs are the files of the chart, and those of its local dependencies.
 func (c *Chart) Inputs() []*tree.File { return c.loaded.Inputs }
 
+// Defaults are the values in the chart's own values.yaml.
+func (c *Chart) Defaults() []Values {
+	if c.top == nil {
+		return nil
+	}
+	return slices.Clone(c.top.defaults)
+}
+
 // HasSubchart reports whether a Chart.yaml is that of one of the chart's dependencies.
 func (c *Chart) HasSubchart(file *tree.File) bool {
 	return slices.ContainsFunc(c.files, func(f chartFile) bool { return f.File == file && f.part != c.top && f.name == f.part.prefix+ChartFile })
@@ -126,7 +139,10 @@ func (c *Chart) IsLibrary() bool { return c.top != nil && c.top.metadata.String(
 
 // Mentions reports whether any template of the chart holds the text.
 func (c *Chart) Mentions(text string) bool {
-	return slices.ContainsFunc(c.files, func(f chartFile) bool { return f.isTemplate() && bytes.Contains(f.Data, []byte(text)) })
+	found, _ := c.mentions.Get(text, func() (bool, error) {
+		return slices.ContainsFunc(c.files, func(f chartFile) bool { return f.isTemplate() && bytes.Contains(f.Data, []byte(text)) }), nil
+	})
+	return found
 }
 
 func (f chartFile) isTemplate() bool {
@@ -140,48 +156,99 @@ func (c *Chart) finish() {
 		wire.Files = append(wire.Files, wireFile{file.name, data})
 		keys = append(keys, []byte(file.name), data)
 	}
+	for p := range c.top.all {
+		wire.Absent = slices.AppendSeq(wire.Absent, maps.Keys(p.absent))
+	}
 	c.shared = worker.Share(worker.KeyOf(keys...), wire)
-	c.uses, c.storedSize = sync.OnceValue(c.findUses), sync.OnceValue(c.measure)
+	c.uses, c.listsAPIs = sync.OnceValue(c.findUses), sync.OnceValue(c.findListing)
+}
+
+// all yields the part and those below it.
+func (p *part) all(yield func(*part) bool) {
+	if p == nil {
+		return
+	}
+	for waiting := []*part{p}; len(waiting) > 0 && yield(waiting[0]); {
+		waiting = append(waiting[1:], waiting[0].subcharts...)
+	}
+}
+
+// location is where a chart or a subchart lies, and how it has come in.
+type location struct {
+	view   tree.View
+	folder string
+	prefix string
+	entry  render.Field
+	depth  int
+	// ignores is nil for a folder that goes by its own .helmignore.
+	ignores ignoreRules
 }
 
 // addChart returns nil if the chart cannot be read.
-func (c *Chart) addChart(ctx context.Context, view tree.View, folder, prefix string, entry render.Field, depth int) *part {
+func (c *Chart) addChart(ctx context.Context, at location) *part {
 	const deepest = 10
-	if isDir, _ := view.IsDir(folder); !isDir {
-		if view = c.unpack(ctx, view, folder, entry); view == nil {
+	if isDir, _ := at.view.IsDir(at.folder); !isDir {
+		if at.view = c.unpack(ctx, at.view, at.folder, at.entry); at.view == nil {
 			return nil
 		}
-		folder = TopFolder(view)
+		at.folder, at.ignores = TopFolder(at.view), ignoreNothing
 	}
-	metadata, err := view.Open(path.Join(folder, ChartFile))
-	if err == nil && depth > deepest {
+	metadata, err := at.view.Open(path.Join(at.folder, ChartFile))
+	switch {
+	case err != nil:
+	case at.depth > deepest:
 		err = errors.New("its dependencies form a cycle")
+	case len(c.files) > mostFiles:
+		// Helm's own limit is on bytes. Dependencies that name each other ever more often have no end.
+		err = fmt.Errorf("the chart has more than %d files", mostFiles)
 	}
 	if err != nil {
-		c.failAt(ctx, entry, view.NameOf(folder), render.Errorf("cannot read %s: %v", view.NameOf(path.Join(folder, ChartFile)), err))
+		c.failAt(ctx, at.entry, at.view.NameOf(at.folder), render.Errorf("cannot read %s: %v", at.view.NameOf(path.Join(at.folder, ChartFile)), err))
 		return nil
 	}
-	p := &part{prefix: prefix, entry: entry, absent: map[string]render.Problem{}}
+	p := &part{prefix: at.prefix, entry: at.entry, absent: map[string]render.Problem{}}
 	p.metadata = c.readSettings(ctx, p, metadata)
 	p.dependencies = slices.Collect(p.metadata.At("dependencies").Items())
+	if at.ignores == nil {
+		at.ignores = c.readIgnoreFile(at.view, at.folder)
+	}
+	c.addOwnFiles(ctx, p, at)
+	if metadata.Tree.Foreign {
+		// It may have been packaged, and then its rules were never meant for its subcharts.
+		at.ignores = ignoreNothing
+	}
+	c.addSubcharts(ctx, p, at)
+	return p
+}
 
-	for _, name := range c.ownFiles(ctx, p, view, folder) {
-		relative := tree.Below(name, folder)
-		file, err := view.Open(name)
+// addOwnFiles takes what Helm would load, less the subcharts.
+func (c *Chart) addOwnFiles(ctx context.Context, p *part, at location) {
+	fail := func(f finding.Finding) { c.loaded.Fail(p.editable(ctx, p.metadata.Where(ctx)), f) }
+	names := tree.Files(at.view, at.folder, func(name string, isDir bool) bool {
+		return isDir && name == path.Join(at.folder, "charts") || at.ignores(name, isDir)
+	})
+	if len(names) > mostFiles {
+		fail(render.Errorf("the chart has more than %d files", mostFiles).WithHint("List what is no part of it in .helmignore."))
+		return
+	}
+	for _, name := range names {
+		file, err := at.view.Open(name)
 		if err != nil {
-			c.loaded.Fail(p.editable(ctx, p.metadata.Where(ctx)), render.Errorf("cannot read %s: %v", view.NameOf(name), err))
+			fail(render.Errorf("cannot read %s: %v", at.view.NameOf(name), err))
 			continue
 		}
-		c.files, c.loaded.Inputs = append(c.files, chartFile{prefix + relative, file, p}), append(c.loaded.Inputs, file)
-		switch relative {
-		case ValuesFile:
-			p.defaults = ValuesIn(ctx, c.session.Documents(file), &c.loaded)
-		case "requirements.yaml":
+		relative := tree.Below(name, at.folder)
+		added := chartFile{p.prefix + relative, file, p}
+		c.files, c.loaded.Inputs = append(c.files, added), append(c.loaded.Inputs, file)
+		switch {
+		case relative == ValuesFile:
+			p.defaults = readValues(ctx, c.session, file, &c.loaded)
+		case relative == "requirements.yaml":
 			p.dependencies = slices.AppendSeq(p.dependencies, c.readSettings(ctx, p, file).At("dependencies").Items())
+		case render.IsUTF16(file) && (added.isTemplate() || relative == "values.schema.json"):
+			c.loaded.Fail(p.editable(ctx, render.AtLine(file, 1)), render.NotUTF8("Helm"))
 		}
 	}
-	c.addSubcharts(ctx, p, view, folder, depth)
-	return p
 }
 
 func (p *part) editable(ctx context.Context, trail render.Trail) render.Trail {
@@ -223,125 +290,4 @@ func (c *Chart) readSettings(ctx context.Context, p *part, file *tree.File) rend
 		c.loaded.Fail(p.editable(ctx, at), f)
 	}
 	return documents[0].Top()
-}
-
-// ownFiles lists what Helm would load, less the subcharts.
-func (c *Chart) ownFiles(ctx context.Context, p *part, view tree.View, folder string) []string {
-	rules := ignore.Empty()
-	if file, err := view.Open(path.Join(folder, ignore.HelmIgnore)); err == nil {
-		if rules, err = ignore.Parse(bytes.NewReader(file.Text)); err != nil {
-			c.loaded.Fail(render.AtLine(file, 1), render.Errorf("%v", err))
-			rules = ignore.Empty()
-		}
-	}
-	rules.AddDefaults()
-	names := tree.Files(view, folder, func(name string, isDir bool) bool {
-		relative := tree.Below(name, folder)
-		return relative == "charts" && isDir || rules.Ignore(relative, fileKind{isDir: isDir})
-	})
-	if len(c.files)+len(names) > mostFiles {
-		c.loaded.Fail(p.editable(ctx, p.metadata.Where(ctx)), render.Errorf("the chart has more than %d files", mostFiles).WithHint("List what is no part of it in .helmignore."))
-		return nil
-	}
-	return names
-}
-
-// fileKind is all that Helm's ignore rules ask of a file.
-type fileKind struct {
-	fs.FileInfo
-	isDir bool
-}
-
-func (k fileKind) IsDir() bool { return k.isDir }
-
-// addSubcharts takes what lies in charts/, and then finds the dependencies that helm dependency build would put there.
-func (c *Chart) addSubcharts(ctx context.Context, p *part, view tree.View, folder string, depth int) {
-	add := func(view tree.View, folder, name string, entry render.Field) {
-		if sub := c.addChart(ctx, view, folder, p.prefix+"charts/"+name+"/", entry, depth+1); sub != nil {
-			p.subcharts = append(p.subcharts, sub)
-		}
-	}
-	vendored, _ := view.List(path.Join(folder, "charts")) // most charts have no such folder
-	for _, name := range vendored {
-		at := path.Join(folder, "charts", name)
-		if packed, isPacked := strings.CutSuffix(name, ".tgz"); isPacked {
-			add(view, at, packed+"-packed", p.entryFor(packed))
-		} else if IsChart(view, at) && name[0] != '_' && name[0] != '.' {
-			add(view, at, name, p.entry)
-		}
-	}
-	for _, dependency := range p.dependencies {
-		name, repository := dependency.String("name"), dependency.String("repository")
-		if _, known := p.absent[name]; known || p.subchart(name) != nil || name == "" {
-			continue
-		}
-		if local, isLocal := strings.CutPrefix(repository, "file://"); isLocal {
-			if path.IsAbs(local) {
-				c.loaded.Fail(dependency.At("repository").Where(ctx), render.Errorf("cannot read %s: %v", local, tree.ErrOutside))
-			} else {
-				add(view, path.Join(folder, local), name, dependency.At("repository"))
-			}
-			continue
-		}
-		var notes render.Output
-		var pulled *tree.Tree
-		if strings.Contains(repository, "://") {
-			ref := remote.Chart{Repository: repository, Name: name, Version: c.lockedVersion(p, dependency)}
-			pulled = c.session.Pull(ctx, ref, dependency.At("name"), &notes)
-		} else {
-			notes.Skip(dependency.At("name").Where(ctx), finding.NotPulled.Because("the dependency %s is not in charts/, and names no URL to pull it from", name))
-		}
-		c.loaded.Resolved = append(c.loaded.Resolved, notes.Resolved...)
-		if pulled == nil {
-			p.absent[name] = notes.Problems[0]
-			continue
-		}
-		add(pulled.View(), ".", name, dependency.At("name"))
-	}
-}
-
-// entryFor finds the dependency that a packed subchart, such as db-1.2.3, is there for.
-func (p *part) entryFor(packed string) render.Field {
-	for _, dependency := range p.dependencies {
-		if strings.HasPrefix(packed, dependency.String("name")+"-") {
-			return dependency.At("name")
-		}
-	}
-	return p.metadata
-}
-
-func (p *part) subchart(name string) *part {
-	for _, sub := range p.subcharts {
-		if sub.metadata.String("name") == name {
-			return sub
-		}
-	}
-	return nil
-}
-
-// underKey returns the subchart whose values stand under a key: its alias, or else its name.
-func (p *part) underKey(key string) *part {
-	for _, dependency := range p.dependencies {
-		if dependency.String("alias") == key {
-			return p.subchart(dependency.String("name"))
-		}
-	}
-	return p.subchart(key)
-}
-
-// lockedVersion prefers Chart.lock, as helm dependency build does.
-func (c *Chart) lockedVersion(p *part, dependency render.Field) string {
-	for _, file := range c.files {
-		if file.name != p.prefix+"Chart.lock" && file.name != p.prefix+"requirements.lock" {
-			continue
-		}
-		for _, document := range c.session.Documents(file.File) {
-			for locked := range document.Top().At("dependencies").Items() {
-				if locked.String("name") == dependency.String("name") && satisfies(locked.String("version"), dependency.String("version")) {
-					return locked.String("version")
-				}
-			}
-		}
-	}
-	return dependency.String("version")
 }

@@ -2,18 +2,14 @@ package helm
 
 import (
 	"bytes"
-	"errors"
 	"fmt"
+	"path"
 	"slices"
 	"strconv"
 	"strings"
 
-	"github.com/santhosh-tekuri/jsonschema/v6"
-	"github.com/santhosh-tekuri/jsonschema/v6/kind"
-	"golang.org/x/text/language"
-	"golang.org/x/text/message"
-	"helm.sh/helm/v4/pkg/chart/common"
-	chart "helm.sh/helm/v4/pkg/chart/v2"
+	helmarchive "helm.sh/helm/v4/pkg/chart/loader/archive"
+	"helm.sh/helm/v4/pkg/chart/v2/loader"
 
 	"github.com/kubevet/kubevet/internal/lazy"
 )
@@ -25,41 +21,52 @@ type failure struct {
 	Message string
 	// IsDemand is set when the chart itself refuses the values. IsSyntax is set when no values could help.
 	IsDemand, IsSyntax bool
-	// File is -1 when the place is Chart.yaml's MetadataField, or the values at position Source, less one.
+	// NeedsCluster is set when the template may fail only because lookup has found nothing.
+	NeedsCluster bool
+	// File is noFile when the place is Chart.yaml's MetadataField, or the values at position Source, less one.
+	// With a File, MetadataField is of that file's chart.
 	File, Line    int
 	MetadataField string
 	Source        int
 	// Caller is the template that led to a helper's failure.
 	Caller *failure
-	// IsSchema is set when a schema's Keyword refuses the values at Key.
-	IsSchema bool
-	Keyword  string
+	// Key, if set, is the value to blame. IsSchema is set when a schema's Keyword refuses it.
 	Key      []string
 	OnKey    bool
+	IsSchema bool
+	Keyword  string
 }
+
+const noFile = -1
 
 // Helm gives the places of a failure only in words.
 var (
 	templatePlace = lazy.Regexp(`([^\s("]+/templates/[^:\n]+):(\d+)(?::\d+)?`)
 	stoppedAt     = lazy.Regexp(`(?s)^(parse|execution) error (?:at|in) \([^\n]*?\): (.*)`)
 	executing     = lazy.Regexp(`executing "[^"]*" at <(.*?)>:\s*`)
+	// tpl quotes all of its text, which may be long, or secret.
+	quotedByTpl = lazy.Regexp(`(cannot parse template|error during tpl function execution for) "(?:[^"\\]|\\.)*": (?:template: gotpl:[\d:]* )?`)
+	noFunction  = lazy.Regexp(`function "(env|expandenv)" not defined`)
+	// What is wrong with Chart.yaml.
+	metadataField = lazy.Regexp(`chart\.metadata\.(\w+)|struct field \w*\.(\w+)|(maintainers)|(dependenc)`)
 )
 
 // explain also returns the template that was being rendered.
 func (p *prepared) explain(err error) (f failure, template string) {
-	text := err.Error()
-	f.File = -1
+	text := quotedByTpl().ReplaceAllString(err.Error(), "")
+	f.File = noFile
 	places := slices.DeleteFunc(templatePlace().FindAllStringSubmatch(text, -1), func(place []string) bool { return p.templates[place[1]] == nil })
 	if len(places) > 0 {
 		template = places[0][1]
 		f.File, f.Line = p.lineOf(places[len(places)-1])
 		f.Caller = &failure{}
 		f.Caller.File, f.Caller.Line = p.lineOf(places[0])
+		f.NeedsCluster = p.called["lookup"] && bytes.Contains(p.files.Files[f.File].Data, []byte("lookup "))
 	}
 	if parts := stoppedAt().FindStringSubmatch(text); parts != nil {
 		f.IsSyntax, f.IsDemand, f.Message = parts[1] == "parse", parts[1] == "execution", strings.TrimSpace(parts[2])
 		if f.IsSyntax {
-			f.Message = "the template does not parse: " + f.Message
+			f.Message = "the template does not parse: " + noFunction().ReplaceAllString(f.Message, "$0, since Helm lets no chart read the environment")
 		}
 		return f, template
 	}
@@ -79,80 +86,44 @@ func (p *prepared) lineOf(place []string) (file, line int) {
 	return p.fileOf[place[1]], line
 }
 
-// checkSchemas follows Helm's ValidateAgainstSchema. key leads to the chart's values.
-func (p *prepared) checkSchemas(c *chart.Chart, values map[string]any, key []string, r *result) {
-	if file, hasSchema := p.files.indexOf(c.Schema); hasSchema {
-		schema, err := p.files.compile(file)
-		if refused, isRemote := errors.AsType[*jsonschema.LoadURLError](err); isRemote {
-			r.UncheckedSchemas = append(r.UncheckedSchemas, failure{File: file, Message: "its $ref leads to " + refused.URL})
-		} else if err != nil {
-			r.Failures = append(r.Failures, failure{Message: "the schema does not compile: " + err.Error(), File: file, Line: 1, IsSyntax: true})
-		} else if invalid, ok := errors.AsType[*jsonschema.ValidationError](schema.Validate(plainValue(values))); ok {
-			r.Failures = append(r.Failures, schemaFailures(invalid, file, key)...)
-		}
+// lineAt is the text of the line that has failed.
+func (p *prepared) lineAt(f failure) string {
+	if f.File == noFile {
+		return ""
 	}
-	for _, sub := range c.Dependencies() {
-		if below, ok := plainValue(values[sub.Name()]).(map[string]any); ok {
-			p.checkSchemas(sub, below, append(slices.Clip(key), sub.Name()), r)
-		}
-	}
+	lines := bytes.SplitN(p.files.Files[f.File].Data, []byte("\n"), f.Line+1)
+	return string(lines[min(f.Line, len(lines))-1])
 }
 
-// plainValue has no common.Values in it, which the validator does not know.
-func plainValue(value any) any {
-	if typed, ok := value.(common.Values); ok {
-		value = map[string]any(typed)
-	}
-	entries, isMap := value.(map[string]any)
-	if !isMap {
-		return value
-	}
-	plain := make(map[string]any, len(entries))
-	for key, inner := range entries {
-		plain[key] = plainValue(inner)
-	}
-	return plain
-}
-
-func (f *chartFiles) compile(file int) (*jsonschema.Schema, error) {
-	const name = "file:///values.schema.json"
-	if f.schemas[file] != nil {
-		return f.schemas[file], nil
-	}
-	document, err := jsonschema.UnmarshalJSON(bytes.NewReader(f.Files[file].Data))
-	if err != nil {
-		return nil, err
-	}
-	compiler := jsonschema.NewCompiler()
-	// With no scheme, it loads nothing.
-	compiler.UseLoader(jsonschema.SchemeURLLoader{})
-	if err := compiler.AddResource(name, document); err != nil {
-		return nil, err
-	}
-	f.schemas[file], err = compiler.Compile(name)
-	return f.schemas[file], err
-}
-
-func schemaFailures(err *jsonschema.ValidationError, file int, prefix []string) []failure {
-	_, isAnyOf := err.ErrorKind.(*kind.AnyOf)
-	_, isOneOf := err.ErrorKind.(*kind.OneOf)
-	var failures []failure
-	if len(err.Causes) > 0 && !isAnyOf && !isOneOf {
-		for _, cause := range err.Causes {
-			failures = append(failures, schemaFailures(cause, file, prefix)...)
+// explainLoading looks for the Chart.yaml that Helm refuses.
+func (f *chartFiles) explainLoading(err error) *failure {
+	for i, file := range f.Files {
+		if path.Base(file.Name) != ChartFile || file.Name != ChartFile && path.Base(path.Dir(path.Dir(file.Name))) != "charts" {
+			continue
 		}
-		slices.SortStableFunc(failures, func(a, b failure) int { return slices.Compare(a.Key, b.Key) })
-		return failures
+		_, own := loader.LoadFiles([]*helmarchive.BufferedFile{{Name: ChartFile, Data: file.Data}})
+		if own == nil {
+			continue
+		}
+		failed := &failure{Message: own.Error(), File: i, Line: 1, IsSyntax: true}
+		if parts := metadataField().FindStringSubmatch(own.Error()); parts != nil {
+			failed.MetadataField = strings.Replace(strings.Join(parts[1:], ""), "dependenc", "dependencies", 1)
+		}
+		return failed
 	}
-	f := failure{
-		Message: "the chart's schema refuses the values: " + err.ErrorKind.LocalizedString(message.NewPrinter(language.English)),
-		File:    file, Line: 1, IsDemand: true, IsSchema: true,
-		Keyword: strings.Join(err.ErrorKind.KeywordPath(), "/"), Key: slices.Concat(prefix, err.InstanceLocation),
+	return &failure{Message: err.Error(), File: noFile, IsSyntax: true}
+}
+
+// explainCoalescing is for a subchart's values that are no map. Helm's own message would print them.
+func (p *prepared) explainCoalescing(err error, values map[string]any) *failure {
+	for _, sub := range p.chart.Dependencies() {
+		value, isGiven := values[sub.Name()]
+		if !isGiven {
+			value, isGiven = p.chart.Values[sub.Name()]
+		}
+		if _, isMap := asMap(value); isGiven && !isMap {
+			return &failure{Message: "the values of a subchart must be a map", File: noFile, MetadataField: "dependencies", Key: []string{sub.Name()}}
+		}
 	}
-	if extra, ok := err.ErrorKind.(*kind.AdditionalProperties); ok {
-		slices.Sort(extra.Properties)
-		f.Key, f.OnKey = append(f.Key, extra.Properties[0]), true
-		f.Message = "the chart's schema does not allow " + strings.Join(extra.Properties, ", ")
-	}
-	return []failure{f}
+	return &failure{Message: err.Error(), File: noFile, MetadataField: "dependencies"}
 }

@@ -6,7 +6,9 @@ import (
 	"crypto/x509/pkix"
 	"encoding/base64"
 	"encoding/pem"
+	"maps"
 	"math/big"
+	"slices"
 	"strings"
 	"sync"
 	"text/template"
@@ -27,6 +29,10 @@ var repeatableFunctions = template.FuncMap{
 	"randBytes":    func(count int) string { return base64.StdEncoding.EncodeToString([]byte(repeated("x")(count))) },
 	"randInt":      func(least, _ int) int { return least },
 	"shuffle":      func(text string) string { return text },
+
+	// Sprig gives these in a map's random order.
+	"keys":   sortedKeys,
+	"values": sortedValues,
 
 	"bcrypt":   func(string) string { return someHash },
 	"htpasswd": func(user, _ string) string { return user + ":" + someHash },
@@ -51,6 +57,22 @@ var (
 
 func repeated(letter string) func(count int) string {
 	return func(count int) string { return strings.Repeat(letter, max(count, 0)) }
+}
+
+func sortedKeys(all ...map[string]any) []string {
+	keys := []string{}
+	for _, entries := range all {
+		keys = append(keys, slices.Sorted(maps.Keys(entries))...)
+	}
+	return keys
+}
+
+func sortedValues(entries map[string]any) []any {
+	values := []any{}
+	for _, key := range sortedKeys(entries) {
+		values = append(values, entries[key])
+	}
+	return values
 }
 
 // certificate has the fields of Sprig's own.

@@ -3,18 +3,26 @@ package helm
 import (
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/kubevet/kubevet/internal/worker"
+	"github.com/kubevet/kubevet/policy/manifest"
 )
 
 // This file runs in a worker.
 
 // traceRequest asks where a stretch of a rendered document is from.
 type traceRequest struct {
-	Request  request
+	Request request
+	// Release stands for the request.
+	Release worker.Key
+	// Time is how long the search for values may go on.
+	Time     time.Duration
 	Document renderedDocument
 	// Start and End are the stretch, and LineStart the first thing on its line, within the document.
 	Start, End, LineStart int
+	// Inside is the start of what a field holds, if the stretch is only its key.
+	Inside manifest.Span
 	// InText is set when the document has no field there.
 	InText bool
 	// Steps lead to the field from the top of the document. Key is the last, unless that is an index.
@@ -23,8 +31,10 @@ type traceRequest struct {
 	OnKey    bool
 	IsScalar bool
 	Scalar   string
-	// Children are the keys of a field that is a map.
-	Children []string
+	// Size counts the entries of a map or a list. Children are the keys of a map.
+	IsCollection bool
+	Size         int
+	Children     []string
 }
 
 type traceResult struct {
@@ -33,7 +43,12 @@ type traceResult struct {
 	// Own is the index of the position that writes the field, and not only something that goes into it.
 	Own  int
 	Hits []hit
+	// NeedsAbsent is set when the field reads the values of a dependency that is not at hand.
+	NeedsAbsent bool
+	Took        time.Duration
 }
+
+func (r traceResult) isLiteral() bool { return len(r.Positions) > 0 && r.Positions[r.Own].IsLiteral }
 
 // position is a stretch of one of the chart's files.
 type position struct {
@@ -42,23 +57,38 @@ type position struct {
 	IsLiteral bool
 }
 
-var traceTask = worker.NewTask("helm trace", func(q traceRequest) (r traceResult, _ error) {
-	q.Request.SkipSchema = true
-	run, _ := prepare(q.Request)
-	document := q.Document
-	output, ok := run.isolate(document.Template, document.Offset, document.Text)
-	if !ok {
-		return r, nil
-	}
-	m := &marking{run: run, template: document.Template, output: output}
-	actions := m.locate(document.Offset+q.Start, document.Offset+q.End, document.Offset+q.LineStart, &r)
-	isLiteral := len(r.Positions) > 0 && r.Positions[r.Own].IsLiteral
-	if !isLiteral && !q.InText {
-		before := len(run.documentsOf(document.Template, output[:document.Offset]))
-		r.Hits = (&prober{run, q, actions, before}).find()
-	}
+var traceTask = worker.NewTask("helm trace", func(q traceRequest) (traceResult, error) {
+	start := time.Now()
+	r := trace(q, start.Add(q.Time))
+	r.Took = time.Since(start)
 	return r, nil
 })
+
+func trace(q traceRequest, deadline time.Time) (r traceResult) {
+	m := markingFor(q)
+	if m == nil {
+		return r
+	}
+	offset := q.Document.Offset
+	locate := func(start, end int, into *traceResult) (actions string, isLiteral bool) {
+		// The document's last line break is not the template's.
+		start, end = min(offset+start, len(m.output)), min(offset+end, len(m.output))
+		actions = m.locate(start, end, offset+q.LineStart, into)
+		return actions, into.isLiteral()
+	}
+	actions, isLiteral := locate(q.Start, q.End, &r)
+	if isLiteral && q.Inside.End > 0 {
+		actions, isLiteral = locate(q.Inside.Start, q.Inside.End, &traceResult{})
+	}
+	if isLiteral || q.InText {
+		return r
+	}
+	p := &prober{marking: m, q: q, actions: actions, deadline: deadline}
+	r.Hits = p.find()
+	isWhole := func(h hit) bool { return h.Whole && !h.IsMissing }
+	r.NeedsAbsent = m.run.namesAbsent(actions) && !slices.ContainsFunc(r.Hits, isWhole)
+	return r
+}
 
 // locate goes from the template down through its helpers, one at a time. It returns the text of the actions that it met.
 func (m *marking) locate(start, end, lineStart int, r *traceResult) (actions string) {
@@ -80,7 +110,7 @@ func (m *marking) locate(start, end, lineStart int, r *traceResult) (actions str
 		for _, one := range here {
 			if one.action != nil {
 				actions += one.scope + " " + one.action.String()
-				called = append(called, calledHelpers(one.action)...)
+				called = append(called, calledHelpers(one.action.String())...)
 			}
 		}
 		// Where text and actions share the field, no single helper has written it.
@@ -124,9 +154,9 @@ func (m *marking) intoHelper(helpers *[]string, called []string, callAt, start, 
 
 // textOf returns the text of helpers that cannot be marked, as a clue to the values that they use.
 func (m *marking) textOf(helpers []string) (text string) {
-	for _, helper := range helpers {
-		if file := m.run.templates[m.fileOfHelper(helper)]; file != nil {
-			text += " " + parseTemplate(m.fileOfHelper(helper), file.Data)[helper].Root.String()
+	for _, name := range helpers {
+		if found := m.helper(name); found.root != nil {
+			text += " " + found.root.String()
 		}
 	}
 	return text
@@ -138,7 +168,8 @@ func (m *marking) positionOf(here []mark, start, end int) position {
 	source := string(m.run.templates[first.template].Data)
 	if first.action == nil {
 		found.Start = min(first.offset+max(start-first.at, 0), len(source))
-		found.IsLiteral = strings.HasPrefix(source[found.Start:], m.output[start:end])
+		// An action that writes nothing leaves the text as it is.
+		found.IsLiteral = len(here) == 1 && strings.HasPrefix(source[found.Start:], m.output[start:end])
 		found.End = found.Start + end - start
 	}
 	if found.IsLiteral {

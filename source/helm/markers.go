@@ -11,6 +11,8 @@ import (
 	"strings"
 	"text/template/parse"
 	"unicode"
+
+	"github.com/kubevet/kubevet/internal/worker"
 )
 
 // This file runs in a worker. It finds the template line behind a stretch of output: a marker is put
@@ -43,43 +45,77 @@ type marking struct {
 	run      *prepared
 	template string
 	output   string
-	// definedIn gives the template that Helm takes each helper from.
-	definedIn map[string]string
-	spots     []*spot
+	// helpers are the named templates, as Helm chooses among those of one name.
+	helpers map[string]helper
+	spots   []*spot
+	// known has the marks for each list of helpers that was asked for.
+	known map[string][]mark
 }
 
-func parseTemplate(name string, text []byte) map[string]*parse.Tree {
-	trees, tree := map[string]*parse.Tree{}, parse.New(name)
-	tree.Mode = parse.SkipFuncCheck
-	if _, err := tree.Parse(string(text), "", "", trees); err != nil {
+type helper struct {
+	file string
+	root *parse.ListNode
+}
+
+type markingKey struct {
+	release  worker.Key
+	template string
+}
+
+// markingFor returns nil if the document cannot be rendered again. The findings of one template share a marking.
+func markingFor(q traceRequest) *marking {
+	const mostKept = 8
+	key, files := markingKey{q.Release, q.Document.Template}, q.Request.Chart.Get()
+	if m := files.markings[key]; m != nil {
+		return m
+	}
+	run, failed := prepare(q.Request)
+	if failed != nil {
 		return nil
 	}
-	return trees
+	output, ok := run.isolate(q.Document.Template, q.Document.Output)
+	if !ok {
+		return nil
+	}
+	if len(files.markings) == mostKept {
+		clear(files.markings)
+	}
+	files.markings[key] = &marking{run: run, template: q.Document.Template, output: output, known: map[string][]mark{}}
+	return files.markings[key]
 }
 
-// fileOfHelper follows Helm's order: a chart's own definition wins over its subcharts'.
-func (m *marking) fileOfHelper(helper string) string {
-	if m.definedIn == nil {
-		m.definedIn = map[string]string{}
-		names := slices.SortedFunc(maps.Keys(m.run.templates), func(a, b string) int {
+// helper follows Helm's order: a chart's own definition wins over its subcharts'. It is zero for an unknown name.
+func (m *marking) helper(name string) helper {
+	if m.helpers == nil {
+		m.helpers = map[string]helper{}
+		files := slices.SortedFunc(maps.Keys(m.run.templates), func(a, b string) int {
 			return cmp.Or(strings.Count(b, "/")-strings.Count(a, "/"), strings.Compare(b, a))
 		})
-		for _, name := range names {
-			if data := m.run.templates[name].Data; bytes.Contains(data, []byte("define")) {
-				for defined := range parseTemplate(name, data) {
-					m.definedIn[defined] = name
+		for _, file := range files {
+			if data := m.run.templates[file].Data; file == m.template || bytes.Contains(data, []byte("define")) {
+				for defined, tree := range parseTemplate(file, data) {
+					m.helpers[defined] = helper{file, tree.Root}
 				}
 			}
 		}
 	}
-	return m.definedIn[helper]
+	return m.helpers[name]
 }
 
 // marks returns nil if the markers have changed the output.
 func (m *marking) marks(helpers []string) []mark {
+	key := strings.Join(helpers, "\n")
+	if _, isKnown := m.known[key]; !isKnown {
+		m.known[key] = m.renderMarked(helpers)
+	}
+	return slices.Clone(m.known[key])
+}
+
+func (m *marking) renderMarked(helpers []string) []mark {
 	wanted := map[string][]string{m.template: {m.template}}
-	for _, helper := range helpers {
-		wanted[m.fileOfHelper(helper)] = append(wanted[m.fileOfHelper(helper)], helper)
+	for _, name := range helpers {
+		file := m.helper(name).file
+		wanted[file] = append(wanted[file], name)
 	}
 	for name, trees := range wanted {
 		file := m.run.templates[name]
@@ -87,7 +123,11 @@ func (m *marking) marks(helpers []string) []mark {
 			return nil
 		}
 		defer func(original []byte) { file.Data = original }(file.Data)
-		file.Data = m.withMarkers(name, file.Data, trees)
+		file.Data = rewrite(name, file.Data, func(defined string, root *parse.ListNode) {
+			if slices.Contains(trees, defined) {
+				m.markList(root, spot{template: name, helper: strings.TrimPrefix(defined, name)})
+			}
+		})
 	}
 	outputs, err := m.run.render(m.run.values())
 	if err != nil {
@@ -98,7 +138,7 @@ func (m *marking) marks(helpers []string) []mark {
 	stripped := []byte(plain)
 	for part := range strings.SplitSeq(rest, markerStart) {
 		number, text, _ := strings.Cut(part, markerEnd)
-		if index, err := strconv.Atoi(number); err == nil && index < len(m.spots) {
+		if index, err := strconv.Atoi(number); err == nil && index >= 0 && index < len(m.spots) {
 			marks = append(marks, mark{m.spots[index], len(stripped)})
 		}
 		stripped = append(stripped, text...)
@@ -107,24 +147,6 @@ func (m *marking) marks(helpers []string) []mark {
 		return nil
 	}
 	return marks
-}
-
-// withMarkers writes a template anew from its parse trees, with markers in the chosen ones.
-func (m *marking) withMarkers(name string, text []byte, chosen []string) []byte {
-	trees := parseTemplate(name, text)
-	var out strings.Builder
-	for _, defined := range slices.Sorted(maps.Keys(trees)) {
-		root := trees[defined].Root
-		if slices.Contains(chosen, defined) {
-			m.markList(root, spot{template: name, helper: strings.TrimPrefix(defined, name)})
-		}
-		if defined == name {
-			out.WriteString(root.String())
-		} else {
-			out.WriteString("{{define " + strconv.Quote(defined) + "}}" + root.String() + "{{end}}")
-		}
-	}
-	return []byte(out.String())
 }
 
 func (m *marking) marker(within spot, offset parse.Pos, action parse.Node) string {
@@ -138,16 +160,14 @@ func (m *marking) markList(list *parse.ListNode, within spot) {
 		return
 	}
 	var nodes []parse.Node
-	before := func(node parse.Node) {
-		nodes = append(nodes, &parse.TextNode{NodeType: parse.NodeText, Text: []byte(m.marker(within, node.Position(), node))})
-	}
-	branch := func(node *parse.BranchNode) {
-		inner := within
-		inner.scope += " " + node.Pipe.String()
-		m.markList(node.List, inner)
-		m.markList(node.ElseList, inner)
-	}
+	before := func(node parse.Node) { nodes = append(nodes, rawText(m.marker(within, node.Position(), node))) }
 	for _, node := range list.Nodes {
+		if branch := branchOf(node); branch != nil {
+			inner := within
+			inner.scope += " " + branch.Pipe.String()
+			m.markList(branch.List, inner)
+			m.markList(branch.ElseList, inner)
+		}
 		switch node := node.(type) {
 		case *parse.TextNode:
 			node.Text = m.markLines(node, within)
@@ -160,12 +180,6 @@ func (m *marking) markList(list *parse.ListNode, within spot) {
 			}
 		case *parse.TemplateNode:
 			before(node)
-		case *parse.IfNode:
-			branch(&node.BranchNode)
-		case *parse.WithNode:
-			branch(&node.BranchNode)
-		case *parse.RangeNode:
-			branch(&node.BranchNode)
 		}
 		nodes = append(nodes, node)
 	}
@@ -205,31 +219,9 @@ func covering(marks []mark, helper string, start, end int) []mark {
 	return found
 }
 
-// calledHelpers names the templates that an action includes by a fixed name.
-func calledHelpers(action parse.Node) []string {
-	switch node := action.(type) {
-	case *parse.TemplateNode:
-		return []string{node.Name}
-	case *parse.ActionNode:
-		return calledHelpers(node.Pipe)
-	case *parse.PipeNode:
-		var names []string
-		for _, command := range node.Cmds {
-			for i, argument := range command.Args {
-				if name, isText := argument.(*parse.StringNode); isText && i == 1 && command.Args[0].String() == "include" {
-					names = append(names, name.Text)
-				}
-				names = append(names, calledHelpers(argument)...)
-			}
-		}
-		return names
-	}
-	return nil
-}
-
 // isolate empties the templates that one does not need, which makes each rendering much quicker.
 // It reports the template's output, and leaves all in place if that would change.
-func (p *prepared) isolate(template string, offset int, text []byte) (output string, ok bool) {
+func (p *prepared) isolate(template string, wanted worker.Key) (output string, ok bool) {
 	emptied := map[string][]byte{}
 	for name, file := range p.templates {
 		if name != template && !strings.HasPrefix(path.Base(name), "_") && !bytes.Contains(file.Data, []byte("define")) &&
@@ -239,7 +231,7 @@ func (p *prepared) isolate(template string, offset int, text []byte) (output str
 	}
 	isSame := func(outputs map[string]string) bool {
 		output = outputs[template]
-		return offset <= len(output) && strings.HasPrefix(output[offset:], string(text))
+		return worker.KeyOf([]byte(output)) == wanted
 	}
 	if outputs, err := p.render(p.values()); err == nil && isSame(outputs) {
 		return output, true
@@ -247,7 +239,7 @@ func (p *prepared) isolate(template string, offset int, text []byte) (output str
 	for name, data := range emptied {
 		p.templates[name].Data = data
 	}
-	outputs, _ := p.renderWhatCan(&result{Absent: []string{"any"}})
+	outputs, _ := p.renderWhatCan()
 	ok = isSame(outputs)
 	return output, ok
 }

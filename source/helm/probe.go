@@ -4,14 +4,16 @@ import (
 	"cmp"
 	"encoding/base64"
 	"maps"
+	"reflect"
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
-	"helm.sh/helm/v4/pkg/chart/common"
 	releaseutil "helm.sh/helm/v4/pkg/release/v1/util"
 
 	"github.com/kubevet/kubevet/policy/manifest"
+	"github.com/kubevet/kubevet/source/render"
 )
 
 // This file runs in a worker. It finds the values behind a rendered field: each likely value is
@@ -20,10 +22,14 @@ import (
 // probe is short, and valid in nearly any field.
 const probe = "k7"
 
-// hit is a key of the values that a field is proved to come from.
+// hit is something that a field is proved to come from: a key of the values, a field of Chart.yaml, or text in a helper.
 type hit struct {
 	Key   []string
 	OnKey bool
+	// IsMissing is set when the key has no value.
+	IsMissing     bool
+	MetadataField string
+	Text          *position
 	// Whole is set when the field is this value and nothing else. Changed is set when a function has turned it into another.
 	Whole, Changed bool
 	IsString       bool
@@ -42,31 +48,31 @@ type candidate struct {
 
 // prober looks for the source of one field.
 type prober struct {
-	run *prepared
-	q   traceRequest
+	*marking
+	q traceRequest
 	// actions is the text of the actions that wrote the field, and of those around them.
-	actions string
-	// document is the position of the field's document in the template's output.
-	document int
+	actions  string
+	deadline time.Time
 }
 
-// mostProbes bounds the renderings for one field.
+// mostProbes bounds the renderings of each search.
 const mostProbes = 12
 
-func (p *prober) find() []hit {
-	var hits []hit
+// find goes on until one search has found all of the field.
+func (p *prober) find() (hits []hit) {
+	searches := []func() []hit{p.findMap, p.findOdd, p.findKey, p.findInText, p.findLiteral}
 	switch {
 	case p.q.OnKey:
-		hits = p.findKey()
+		searches = []func() []hit{p.findKey, p.findInText, p.findLiteral}
 	case p.q.IsScalar:
-		hits = p.findScalar()
-	default:
-		if hits = p.findMap(); hits == nil && p.q.Key != "" {
-			hits = p.findKey()
-		}
+		searches = []func() []hit{p.findScalar, p.findOdd, p.findInText, p.findMetadata, p.findLiteral}
 	}
-	if hits == nil {
-		hits = p.findInText()
+	for _, search := range searches {
+		found := search()
+		if len(found) == 1 && found[0].Whole {
+			return found
+		}
+		hits = append(hits, found...)
 	}
 	return hits
 }
@@ -136,6 +142,9 @@ func otherValue(value any) any {
 // findKey renames the field's key in each map that has it.
 func (p *prober) findKey() []hit {
 	name := p.q.Key
+	if name == "" {
+		return nil
+	}
 	for _, c := range p.candidates(func(key []string, value any) int {
 		entries, _ := asMap(value)
 		if _, has := entries[name]; has {
@@ -176,56 +185,132 @@ func (p *prober) findMap() []hit {
 	return nil
 }
 
+// findOdd is for a value that does not read as the field does: one that is missing, or has the wrong type.
+func (p *prober) findOdd() []hit {
+	candidates := p.candidates(func(key []string, value any) int {
+		if p.mayHaveGiven(value) && (p.mentions(key) > 0 || p.likeness(key) > 0) {
+			return 1
+		}
+		return 0
+	})
+	candidates = candidates[:min(len(candidates), mostProbes/2)]
+	if p.mayHaveGiven(nil) {
+		candidates = append(p.missingKeys(), candidates...)
+	}
+	// A number passes through more functions than text does.
+	const number = 73
+	for _, c := range candidates {
+		if p.fieldWith(c.key, float64(number), p.q.Steps).Scalar("") == strconv.Itoa(number) {
+			return []hit{{Key: c.key, IsMissing: c.value == nil, Whole: true, Changed: true}}
+		}
+	}
+	return nil
+}
+
+// mayHaveGiven keeps an empty value from being blamed for the default that stands in for it.
+func (p *prober) mayHaveGiven(value any) bool {
+	isEmpty := !p.q.IsCollection && (p.q.Scalar == "" || p.q.Scalar == "0")
+	switch kind := reflect.ValueOf(value).Kind(); kind {
+	case reflect.Invalid:
+		return isEmpty
+	case reflect.Map, reflect.Slice:
+		size := reflect.ValueOf(value).Len()
+		isPrinted := strings.HasPrefix(p.q.Scalar, "[") || strings.HasPrefix(p.q.Scalar, "map[")
+		return isPrinted || size > 0 && isEmpty || p.q.IsCollection && (size == p.q.Size || kind == reflect.Slice && size > 0 && p.q.Size == 1)
+	case reflect.String:
+		// Text that is written without quotes can read as anything.
+		text := strings.TrimSpace(value.(string))
+		return isEmpty || p.q.IsCollection && (strings.HasPrefix(text, "[") || strings.HasPrefix(text, "{"))
+	}
+	return false
+}
+
+// missingKeys are those that the actions name, and that the values lack.
+func (p *prober) missingKeys() (missing []candidate) {
+	var prefix []string
+	for c := p.run.chartOf[p.template]; !c.IsRoot(); c = c.Parent() {
+		prefix = slices.Insert(prefix, 0, c.Name())
+	}
+	// The last is the nearest to the field.
+	for _, chain := range slices.Backward(valuesChain().FindAllStringSubmatch(p.actions, -1)) {
+		key := slices.Concat(prefix, strings.Split(chain[1], ".")[1:])
+		if _, found := valueAt(p.run.values(), key); !found && len(missing) < mostProbes/4 {
+			missing = append(missing, candidate{key: key})
+		}
+	}
+	// Within a range or a with, an action names only the last step.
+	for _, c := range p.candidates(func(key []string, value any) int {
+		if entries, isMap := asMap(value); isMap && entries[p.q.Key] == nil && namesStep(p.actions, p.q.Key) {
+			return p.mentions(key)
+		}
+		return 0
+	}) {
+		missing = append(missing, candidate{key: append(c.key, p.q.Key)})
+	}
+	return missing[:min(len(missing), mostProbes/2)]
+}
+
+// findMetadata tries the versions in Chart.yaml.
+func (p *prober) findMetadata() (hits []hit) {
+	metadata := p.run.chartOf[p.template].Metadata
+	for _, version := range []struct {
+		field string
+		value *string
+	}{{"appVersion", &metadata.AppVersion}, {"version", &metadata.Version}} {
+		original := *version.value
+		if original == "" || !strings.Contains(p.q.Scalar, original) {
+			continue
+		}
+		*version.value = probe
+		changed := p.field(p.run.values(), p.q.Steps).Scalar("")
+		*version.value = original
+		if changed != p.q.Scalar && strings.Contains(changed, probe) {
+			hits = append(hits, hit{MetadataField: version.field, Whole: changed == probe, IsString: true, Without: changed})
+		}
+	}
+	return hits
+}
+
 // findInText is for a value that holds YAML, or a template, as text.
 func (p *prober) findInText() []hit {
-	text, steps := p.q.Scalar, p.q.Steps
-	if p.q.OnKey || !p.q.IsScalar {
-		text, steps = p.q.Key, steps[:max(len(steps)-1, 0)]
-	}
+	text, steps := p.written()
 	if text == "" {
 		return nil
 	}
 	for _, c := range p.candidates(func(_ []string, value any) int {
-		if whole, isText := value.(string); isText && whole != text && strings.Contains(whole, text) {
+		if whole, isText := value.(string); isText && whole != text && render.IndexOfWord(whole, text) >= 0 {
 			return 1
 		}
 		return 0
 	}) {
 		changed := p.fieldWith(c.key, strings.ReplaceAll(c.value.(string), text, probe), steps)
-		if changed.Scalar("") == probe || changed.Child(probe) != nil {
+		if isProbe(changed) {
 			return []hit{{Key: c.key, Inside: text, Whole: true, Changed: true}}
 		}
 	}
 	return nil
 }
 
-func asMap(value any) (map[string]any, bool) {
-	if typed, ok := value.(common.Values); ok {
-		return typed, true
+// written is the text that a source of the field would have, and the steps to where a change of that shows.
+func (p *prober) written() (text string, steps []string) {
+	if p.q.OnKey || !p.q.IsScalar {
+		return p.q.Key, p.q.Steps[:len(p.q.Steps)-1]
 	}
-	entries, ok := value.(map[string]any)
-	return entries, ok
+	return p.q.Scalar, p.q.Steps
+}
+
+func isProbe(changed *manifest.Node) bool {
+	return changed.Scalar("") == probe || changed.Child(probe) != nil
 }
 
 // candidates returns the values that fit best, of those whose fit is above zero.
 func (p *prober) candidates(fit func(key []string, value any) int) []candidate {
 	var all []candidate
-	var visit func(key []string, value any)
-	visit = func(key []string, value any) {
-		if score := fit(key, value); score > 0 && len(key) > 0 {
+	visitValues(nil, p.run.values(), func(key []string, value any) {
+		if score := fit(key, value); score > 0 {
 			all = append(all, candidate{slices.Clone(key), value, score + 4*p.mentions(key) + 2*p.likeness(key) + p.nearness(key)})
 		}
-		if items, isList := value.([]any); isList {
-			for i, item := range items {
-				visit(append(key, strconv.Itoa(i)), item)
-			}
-		}
-		entries, _ := asMap(value)
-		for name, inner := range entries {
-			visit(append(key, name), inner)
-		}
-	}
-	visit(nil, p.run.values())
+	})
 	slices.SortFunc(all, func(a, b candidate) int { return cmp.Or(b.score-a.score, slices.Compare(a.key, b.key)) })
 	return all[:min(len(all), mostProbes)]
 }
@@ -233,7 +318,7 @@ func (p *prober) candidates(fit func(key []string, value any) int) []candidate {
 // mentions counts the steps of a key that the actions name.
 func (p *prober) mentions(key []string) (count int) {
 	for _, step := range key {
-		if strings.Contains(p.actions, "."+step) || strings.Contains(p.actions, `"`+step+`"`) {
+		if namesStep(p.actions, step) {
 			count++
 		}
 	}
@@ -262,33 +347,24 @@ func (p *prober) nearness(key []string) int {
 	return 0
 }
 
-// fieldWith renders with one value replaced, and returns what the document then has at some steps, or nil.
+// fieldWith is field with one value replaced.
 func (p *prober) fieldWith(key []string, value any, steps []string) *manifest.Node {
-	outputs, err := p.run.render(replaced(p.run.values(), key, value).(map[string]any))
+	return p.field(replaced(p.run.values(), key, value).(map[string]any), steps)
+}
+
+// field renders the template, and returns what the document then has at some steps, or nil.
+func (p *prober) field(values map[string]any, steps []string) *manifest.Node {
+	if time.Now().After(p.deadline) {
+		return nil
+	}
+	outputs, err := p.run.render(values)
 	if err != nil {
 		return nil
 	}
-	text := releaseutil.SplitManifests(outputs[p.q.Document.Template])["manifest-"+strconv.Itoa(p.document)]
-	n := manifest.One("", []byte(text)).Parse(manifest.DefaultLimits).Root
+	text := releaseutil.SplitManifests(outputs[p.template])["manifest-"+strconv.Itoa(p.q.Document.Index)]
+	n := manifest.One("", []byte(text+"\n")).Parse(manifest.DefaultLimits).Root
 	for _, step := range steps {
 		n = n.Child(step)
 	}
 	return n
-}
-
-// replaced copies only what lies on the way to the key.
-func replaced(values any, key []string, value any) any {
-	if len(key) == 0 {
-		return value
-	}
-	if items, isList := values.([]any); isList {
-		i, _ := strconv.Atoi(key[0]) // the key was made from this list
-		items = slices.Clone(items)
-		items[i] = replaced(items[i], key[1:], value)
-		return items
-	}
-	entries, _ := asMap(values)
-	entries = maps.Clone(entries)
-	entries[key[0]] = replaced(entries[key[0]], key[1:], value)
-	return entries
 }

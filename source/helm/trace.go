@@ -6,7 +6,9 @@ import (
 	"encoding/json"
 	"slices"
 	"strings"
+	"time"
 
+	"github.com/kubevet/kubevet/internal/suggest"
 	"github.com/kubevet/kubevet/internal/worker"
 	"github.com/kubevet/kubevet/policy/finding"
 	"github.com/kubevet/kubevet/policy/manifest"
@@ -23,15 +25,43 @@ type traceKey worker.Key
 
 // Trace ends at the values key that set the field, with the template as a related place, or else at the template.
 func (o *origin) Trace(ctx context.Context, field render.Field, q render.Query) render.Trail {
-	request := o.traceRequest(field)
-	key, _ := json.Marshal(request) // it holds only text and numbers
+	result := o.search(ctx, o.traceRequest(field))
+	trail := o.follow(ctx, result, field, q)
+	trail.NeedsAbsent = result.NeedsAbsent
+	return trail
+}
+
+// The traces of one chart may take as long as so many renderings. The later ones then end at the template's file.
+const tracingBudget = 6
+
+func (o *origin) search(ctx context.Context, q traceRequest) traceResult {
+	short := q
+	short.Request, short.Document.Text = request{}, nil
+	key, _ := json.Marshal(short) // it holds only text and numbers
 	result, _ := render.Once(o.session, traceKey(worker.KeyOf(key)), func() (traceResult, error) {
-		// With no answer, the trail ends at the template's file.
-		return traceTask.Run(ctx, o.session.Pool, o.call(), request)
+		if time.Duration(o.tracingTime.Load()) > tracingBudget*o.session.ChartTime {
+			return traceResult{}, nil
+		}
+		result, err := traceTask.Run(ctx, o.session.Pool, o.call(), q)
+		if err != nil {
+			result.Took = o.session.ChartTime
+		}
+		o.tracingTime.Add(int64(result.Took))
+		return result, nil
 	})
+	return result
+}
+
+func (o *origin) follow(ctx context.Context, result traceResult, field render.Field, q render.Query) render.Trail {
 	template := o.toTemplate(ctx, result)
-	chosen, isChosen := choose(result.Hits, q)
-	for _, h := range result.Hits {
+	values := slices.DeleteFunc(slices.Clone(result.Hits), func(h hit) bool { return h.Key == nil })
+	chosen, isChosen := choose(values, q)
+	// A template that opens a block where a scalar belongs has put it in the wrong place.
+	isChosen = isChosen && !(q.NeedsScalar && !field.Node.Flow && result.isLiteral())
+	if isChosen && chosen.IsMissing {
+		return o.toMissing(ctx, chosen.Key, field, template)
+	}
+	for _, h := range values {
 		found, isSet := o.setterOf(h.Key)
 		switch {
 		case !isSet:
@@ -46,7 +76,48 @@ func (o *origin) Trace(ctx context.Context, field render.Field, q render.Query) 
 	if name := o.release.NameField; !isChosen && name.Document != nil && o.isNameAtFault(field, q) {
 		return name.Where(ctx).Partly().Through(finding.Template, template)
 	}
-	return template
+	// What is left is the chart's own text.
+	own, isOwn := choose(slices.DeleteFunc(slices.Clone(result.Hits), func(h hit) bool { return h.Key != nil }), q)
+	if !isOwn || isChosen {
+		return template
+	}
+	file := o.files[o.document.File]
+	trail := file.part.metadata.At(finding.Path(own.MetadataField)).Where(ctx).Partly()
+	if own.Text != nil {
+		file = o.files[own.Text.File]
+		trail = render.InText(file.File, own.Text.Start, own.Text.End)
+	}
+	if file.Tree.Foreign {
+		return template
+	}
+	trail.Secret, trail.Unknown = template.Secret, template.Unknown
+	return throughTemplate(trail, template)
+}
+
+// toMissing leads to the map that lacks a key. Either the values or the template may have misspelt it,
+// so where the map has a key that is nearly the same, it takes more to blame the values.
+func (o *origin) toMissing(ctx context.Context, key []string, field render.Field, template render.Trail) render.Trail {
+	if found, isNull := o.setterOf(key); isNull {
+		return o.toValues(ctx, found, render.Query{}, template).Partly()
+	}
+	name, parent := key[len(key)-1], key[:len(key)-1]
+	found, hasParent := o.setterOf(parent)
+	if !hasParent || found.source.Assignment != "" {
+		return template
+	}
+	for sibling := range found.field.Items() {
+		if !suggest.IsSlip(sibling.Name(), name) {
+			continue
+		}
+		if !strings.EqualFold(name, field.Name()) {
+			return template.Through(finding.Values, sibling.OnItsKey().Where(ctx))
+		}
+		found.field = sibling.OnItsKey()
+	}
+	if len(found.field.Steps) == 0 || len(parent) == 0 && !found.field.OnKey {
+		return template
+	}
+	return o.toValues(ctx, found, render.Query{}, template).Partly()
 }
 
 func (o *origin) isNameAtFault(field render.Field, q render.Query) bool {
@@ -75,7 +146,7 @@ func (o *origin) traceRequest(field render.Field) traceRequest {
 	marked, text := field.Marked(), field.Tree.Document.Text
 	line := text[manifest.LineStart(text, marked.Start):marked.Start]
 	q := traceRequest{
-		Request: o.request, Document: o.document, Start: marked.Start, End: marked.End,
+		Request: o.request, Release: o.key, Time: o.session.ChartTime, Document: o.document, Start: marked.Start, End: marked.End,
 		LineStart: marked.Start - len(bytes.TrimLeft(line, " -")), InText: field.Node == nil || len(field.Steps) == 0,
 	}
 	if q.InText {
@@ -89,6 +160,13 @@ func (o *origin) traceRequest(field render.Field) traceRequest {
 		q.Key, q.OnKey = field.Name(), field.OnKey
 	}
 	q.IsScalar, q.Scalar = field.Node.IsScalar(), field.Node.Scalar("")
+	q.IsCollection, q.Size = field.Node.IsCollection(), field.Node.Len()
+	if key := field.Spot.Key; key != nil && !field.OnKey && marked.Start == key.Start {
+		q.Inside = manifest.Span{Start: key.End, End: manifest.NextLine(text, key.End)}
+		if inner := field.Node; inner.End > inner.Start && inner.Start > key.Start {
+			q.Inside = manifest.Span{Start: inner.Start, End: min(inner.End, manifest.LineEnd(text, inner.Start))}
+		}
+	}
 	if field.Node.Is(manifest.Map) {
 		for name := range field.Node.All() {
 			q.Children = append(q.Children, name)
@@ -146,7 +224,17 @@ func (r *rendering) toValues(ctx context.Context, found setter, q render.Query, 
 	trail.Secret = trail.Secret || found.source.Secret
 	trail.Unknown = trail.Unknown || found.source.Unknown || r.release.Variables && manifest.HasPlaceholder(found.field.String(""))
 	trail.Known = r.release.UnknownBelow > 0 && found.rank >= r.release.UnknownBelow-1
-	// The nearest place comes first.
+	trail.SharesLine = trail.SharesLine || sharesLine(trail.Spot)
+	return throughTemplate(trail, template)
+}
+
+// sharesLine reports whether the line of a value may have others. Nothing says which of those go into a Secret.
+func sharesLine(spot manifest.Spot) bool {
+	return spot.Parent != nil && spot.Parent.Flow && spot.Parent.Len() > 1 || spot.Node != nil && spot.Node.Flow && spot.Node.Is(manifest.Map) && spot.Node.Len() > 0
+}
+
+// throughTemplate adds the template's places, the nearest first.
+func throughTemplate(trail, template render.Trail) render.Trail {
 	if template.File != nil && isTemplatePlace(template) {
 		role := finding.Template
 		if slices.ContainsFunc(template.Related, func(other finding.Related) bool { return other.Role == finding.Template }) {

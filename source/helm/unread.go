@@ -24,6 +24,9 @@ type valueUses struct {
 
 var valuesChain = lazy.Regexp(`(?:\.Values|"Values")((?:\.\w+)*)`)
 
+// methodsOfValues can reach any key.
+var methodsOfValues = []string{"AsMap", "PathValue", "Table", "YAML"}
+
 func (u *valueUses) add(steps []string) {
 	for _, step := range steps {
 		if u.below == nil {
@@ -45,13 +48,18 @@ func (u *valueUses) addText(text []byte) {
 		}
 		from := rest[max(at-1, 0):]
 		if chain := valuesChain().FindSubmatchIndex(from[:min(len(from), 512)]); chain != nil && chain[0] == 0 {
-			u.add(strings.Split(string(from[chain[2]:chain[3]]), ".")[1:])
+			steps := strings.Split(string(from[chain[2]:chain[3]]), ".")[1:]
+			if len(steps) > 0 && slices.Contains(methodsOfValues, steps[0]) {
+				steps = nil
+			}
+			u.add(steps)
 		}
 		rest = rest[at+len("Values"):]
 	}
 }
 
-// findUses reads every file, since tpl can run any of them. A library's templates work on the values of the chart that calls them.
+// findUses reads every file, since tpl can run any of them. One tree serves all of its
+// subcharts, since a helper works on the values of whichever chart calls it.
 func (c *Chart) findUses() *valueUses {
 	uses := &valueUses{}
 	for _, file := range c.files {
@@ -62,13 +70,11 @@ func (c *Chart) findUses() *valueUses {
 	for _, key := range []string{"global", "tags"} {
 		uses.add([]string{key})
 	}
-	for _, sub := range c.top.subcharts {
-		uses.add([]string{sub.metadata.String("name")})
-	}
-	for _, dependency := range c.top.dependencies {
-		uses.add([]string{cmp.Or(dependency.String("alias"), dependency.String("name"))})
-		for condition := range strings.SplitSeq(dependency.String("condition"), ",") {
-			uses.add(strings.Split(strings.TrimSpace(condition), "."))
+	for p := range c.top.all {
+		for _, dependency := range p.dependencies {
+			for condition := range strings.SplitSeq(dependency.String("condition"), ",") {
+				uses.add(strings.Split(strings.TrimSpace(condition), "."))
+			}
 		}
 	}
 	return uses
@@ -76,53 +82,81 @@ func (c *Chart) findUses() *valueUses {
 
 // unreadValues warns of each key of the release's values that no template can reach.
 func (r *rendering) unreadValues(ctx context.Context) []finding.Finding {
-	// A dependency that is not at hand may be a library that reads any key.
-	if len(r.release.Values) == 0 || len(r.top.absent) > 0 {
+	if len(r.release.Values) == 0 {
 		return nil
+	}
+	// A dependency that is not at hand may be a library that reads any key.
+	for p := range r.top.all {
+		if len(p.absent) > 0 {
+			return nil
+		}
 	}
 	// The values may hold templates of their own.
 	extra := &valueUses{}
 	for _, values := range r.release.Values {
 		extra.addText(values.content().JSON())
 	}
-	var found []finding.Finding
+	search := unreadSearch{rendering: r, ctx: ctx, tops: []*valueUses{r.uses(), extra}}
 	for _, values := range r.release.Values {
 		if values.Assignment == "" && !values.Secret {
-			found = append(found, r.unreadBelow(ctx, values.Field, nil, []*valueUses{r.uses(), extra})...)
+			search.below(values.Field, nil, r.top, search.tops)
 		}
 	}
-	return found
+	return search.found
 }
 
-func (r *rendering) unreadBelow(ctx context.Context, field render.Field, steps []string, uses []*valueUses) []finding.Finding {
+type unreadSearch struct {
+	*rendering
+	ctx context.Context
+	// tops are the uses of a chart's or a subchart's top keys.
+	tops  []*valueUses
+	found []finding.Finding
+}
+
+// below goes through a map's keys. chart is set when the map is all of that chart's values.
+func (s *unreadSearch) below(field render.Field, steps []string, chart *part, uses []*valueUses) {
 	if !field.Node.Is(manifest.Map) || slices.ContainsFunc(uses, func(u *valueUses) bool { return u.whole }) {
-		return nil
+		return
 	}
-	var found []finding.Finding
 	for entry := range field.Items() {
 		key := append(slices.Clip(steps), entry.Name())
-		var below []*valueUses
+		var inner []*valueUses
 		for _, u := range uses {
-			if inner := u.below[entry.Name()]; inner != nil {
-				below = append(below, inner)
+			if used := u.below[entry.Name()]; used != nil {
+				inner = append(inner, used)
 			}
 		}
-		if len(below) > 0 {
-			found = append(found, r.unreadBelow(ctx, entry, key, below)...)
-			continue
+		_, isDefault := s.top.defaultOf(key)
+		switch {
+		case chart != nil && chart.underKey(entry.Name()) != nil:
+			s.below(entry, key, chart.underKey(entry.Name()), append(inner, s.tops...))
+		case len(inner) > 0:
+			s.below(entry, key, nil, inner)
+		case isDefault, holdsAnchor(entry.Node):
+			// A key that the chart's own defaults have is the chart's affair. An anchor is read by YAML.
+		default:
+			s.warn(entry, key, chart, uses)
 		}
-		// A key that the chart's own defaults have is the chart's affair. An anchor is read by YAML.
-		if _, isDefault := r.top.defaultOf(key); isDefault || holdsAnchor(entry.Node) {
-			continue
-		}
-		f := finding.UnreadValue.New(pathOf(key), "the chart never reads this key").WithHelp()
-		f.Hint = cmp.Or(suggest.DidYouMean(entry.Name(), slices.Sorted(maps.Keys(uses[0].below))), f.Hint)
-		trail := entry.OnItsKey().Where(ctx)
-		// The line may hold a password under a misspelt key.
-		trail.Secret = trail.Secret || entry.Node.Is(manifest.String)
-		found = append(found, trail.Give(f))
 	}
-	return found
+}
+
+func (s *unreadSearch) warn(entry render.Field, key []string, chart *part, uses []*valueUses) {
+	var known []string
+	for _, u := range uses {
+		known = append(known, slices.Sorted(maps.Keys(u.below))...)
+	}
+	if chart != nil {
+		for _, dependency := range chart.dependencies {
+			known = append(known, keyOf(dependency))
+		}
+	}
+	f := finding.UnreadValue.New(pathOf(key), "the chart never reads this key").WithHelp()
+	f.Hint = cmp.Or(suggest.DidYouMean(entry.Name(), known), f.Hint)
+	trail := entry.OnItsKey().Where(s.ctx)
+	// The line may hold a password under a misspelt key.
+	isSwitch := entry.Node.Value == "true" || entry.Node.Value == "false"
+	trail.SharesLine = sharesLine(entry.Spot) || entry.Node.Flow && entry.Node.Len() > 0 || entry.Node.IsScalar() && !isSwitch
+	s.found = append(s.found, trail.Give(f))
 }
 
 func holdsAnchor(n *manifest.Node) (holds bool) {

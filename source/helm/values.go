@@ -1,12 +1,12 @@
 package helm
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
-	"fmt"
-	"strconv"
 	"strings"
 
+	"helm.sh/helm/v4/pkg/chart/v2/loader"
 	"helm.sh/helm/v4/pkg/strvals"
 
 	"github.com/kubevet/kubevet/policy/finding"
@@ -35,7 +35,9 @@ func ValuesIn(ctx context.Context, documents []*render.Document, out *render.Out
 		if at, f, broken := document.SyntaxError(ctx, false); broken {
 			out.Fail(at, f)
 		} else if top := document.Top(); top.IsSet() && !top.Node.Is(manifest.Map) {
-			out.Fail(top.Where(ctx), render.Errorf("values must be a map"))
+			at := top.Where(ctx)
+			at.SharesLine = true
+			out.Fail(at, render.Errorf("values must be a map"))
 		} else if top.IsSet() {
 			all = append(all, Values{Field: top})
 		}
@@ -56,7 +58,23 @@ func ValuesFrom(ctx context.Context, s *render.Session, view tree.View, name str
 // ValuesOf takes a values file that has been read.
 func ValuesOf(ctx context.Context, s *render.Session, file *tree.File, out *render.Output) []Values {
 	out.Inputs = append(out.Inputs, file)
+	return readValues(ctx, s, file, out)
+}
+
+func readValues(ctx context.Context, s *render.Session, file *tree.File, out *render.Output) []Values {
+	if render.IsUTF16(file) {
+		if _, err := loader.LoadValues(bytes.NewReader(file.Data)); err != nil {
+			out.Fail(render.Trail{File: file, Spot: render.AtLine(file, 1).Spot, SharesLine: true}, render.NotUTF8("Helm"))
+			return nil
+		}
+	}
 	return ValuesIn(ctx, s.Documents(file), out)
+}
+
+// key is the first that an assignment sets. Its value may be a secret.
+func (v Values) key() string {
+	key, _, _ := strings.Cut(v.Assignment, "=")
+	return key
 }
 
 func (v Values) wire() wireValues {
@@ -192,19 +210,4 @@ func Assign(key, value string) string {
 // AssignText is Assign for text in which nothing has a special meaning.
 func AssignText(key, text string) string {
 	return key + "=" + strings.NewReplacer(`\`, `\\`, ",", `\,`, "{", `\{`).Replace(text)
-}
-
-// asWritten is a scalar of the values as a template prints it.
-func asWritten(value any) (text string, isScalar bool) {
-	switch value := value.(type) {
-	case string:
-		return value, true
-	case bool:
-		return strconv.FormatBool(value), true
-	case int64:
-		return strconv.FormatInt(value, 10), true
-	case float64:
-		return fmt.Sprint(value), true
-	}
-	return "", false
 }

@@ -1,6 +1,7 @@
 package kustomize
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"maps"
@@ -8,7 +9,9 @@ import (
 	"regexp"
 	"slices"
 	"strconv"
+	"strings"
 
+	"sigs.k8s.io/kustomize/api/provenance"
 	"sigs.k8s.io/kustomize/api/types"
 	"sigs.k8s.io/kustomize/kyaml/resid"
 
@@ -55,7 +58,12 @@ func (p *Plan) BuildOnly(ctx context.Context, target render.Target, keep func(*r
 		return out
 	}
 	isPartial := p.lacksObjects || keep != nil || len(out.Problems) > 0
-	result, err := b.run(ctx, p.layers[0], p.entries, isPartial)
+	whole := extent{lastEntry: p.entries, isLenient: keep != nil}
+	result, err := b.run(ctx, p.layers[0], whole)
+	if err == nil && result.Failure != "" && isPartial && !whole.isLenient {
+		whole.isLenient = true
+		result, err = b.run(ctx, p.layers[0], whole)
+	}
 	switch {
 	case err != nil:
 		p.failInto(ctx, &out, p.layers[0], p.layers[0].top, p.session.WorkerFailure(err, "the build", "max-build-time"))
@@ -65,7 +73,7 @@ func (p *Plan) BuildOnly(ctx context.Context, target render.Target, keep func(*r
 	case result.Failure != "":
 		b.explain(ctx, result.Failure, &out)
 	default:
-		b.addObjects(result.Objects, &out)
+		b.addObjects(result.Objects, whole.isLenient, &out)
 		out.Targets = append(out.Targets, b.patchTargets(isPartial)...)
 	}
 	return out
@@ -95,15 +103,24 @@ func (b *build) gatherSources(ctx context.Context, target render.Target, keep fu
 
 type buildKey worker.Key
 
-// run builds one layer, with only the entries up to a number.
-func (b *build) run(ctx context.Context, root *layer, lastEntry int, isPartial bool) (result, error) {
+// extent says how much of a plan a build has.
+type extent struct {
+	lastEntry int
+	// lastValue, if set, takes the place of the last entry's.
+	lastValue any
+	// isLenient leaves out, or rewrites, the entries that fail when their object is missing.
+	isLenient bool
+}
+
+// run builds one layer.
+func (b *build) run(ctx context.Context, root *layer, only extent) (result, error) {
 	q := request{Root: root.virtualFolder()}
 	var keys [][]byte
 	for _, l := range b.layers[root.id:] {
 		if !l.isWithin(root) {
 			break
 		}
-		q.Files = append(q.Files, wireFile{Path: path.Join(l.virtualFolder(), "kustomization.yaml"), Data: l.kustomization(lastEntry, isPartial)})
+		q.Files = append(q.Files, wireFile{Path: path.Join(l.virtualFolder(), "kustomization.yaml"), Data: l.kustomization(only)})
 		for _, name := range slices.Sorted(maps.Keys(l.loads)) {
 			q.Files = append(q.Files, wireFile{Path: path.Join("/", strconv.Itoa(l.id), name), Data: l.loads[name].Data})
 		}
@@ -139,7 +156,7 @@ func (l *layer) isWithin(outer *layer) bool {
 }
 
 // kustomization writes a layer's file for the build.
-func (l *layer) kustomization(lastEntry int, isPartial bool) []byte {
+func (l *layer) kustomization(only extent) []byte {
 	var all map[string]any
 	settings, _ := json.Marshal(l.settings) // it came from JSON
 	_ = json.Unmarshal(settings, &all)
@@ -147,8 +164,10 @@ func (l *layer) kustomization(lastEntry int, isPartial bool) []byte {
 		var values []any
 		for _, e := range entries {
 			switch {
-			case e.order > lastEntry:
-			case isPartial:
+			case e.order > only.lastEntry:
+			case e.order == only.lastEntry && only.lastValue != nil:
+				values = append(values, only.lastValue)
+			case only.isLenient:
 				values = append(values, withoutDemands(list, e)...)
 			default:
 				values = append(values, e.value)
@@ -156,7 +175,7 @@ func (l *layer) kustomization(lastEntry int, isPartial bool) []byte {
 		}
 		all[list] = values
 	}
-	if isPartial {
+	if only.isLenient {
 		// These come first, as patchesStrategicMerge would.
 		merges, _ := all["patchesStrategicMerge"].([]any)
 		patches, _ := all["patches"].([]any)
@@ -186,8 +205,9 @@ func withoutDemands(list string, e entry) []any {
 	return targeted
 }
 
-func (b *build) addObjects(objects []builtObject, out *render.Output) {
+func (b *build) addObjects(objects []builtObject, isLenient bool, out *render.Output) {
 	b.objects = objects
+	asKustomize := b.metadataAsKustomize()
 	for _, object := range objects {
 		o := &origin{build: b, object: object, layer: b.layers[0]}
 		written, unknown := b.layers[0].top.Document.WrittenAt(), render.AllKnown
@@ -200,15 +220,45 @@ func (b *build) addObjects(objects []builtObject, out *render.Output) {
 			place := o.generator.field.Place()
 			o.layer, written = o.generator.layer, finding.LinePlace(place.Source, place.Line)
 		}
-		document := render.NewDocument(object.JSON, o, written, b.session.Limits)
+		document := render.NewDocument(asKustomize(object.JSON), o, written, b.session.Limits)
 		document.Unknown = unknown
 		if o.source != nil {
 			document.Template, document.CreatedOnly = o.source.Template, o.source.CreatedOnly
+			document.LacksDependency = o.source.LacksDependency
 		}
-		if b.lacksChanges {
+		if b.lacksChanges || isLenient && b.hasVariable(object.JSON) {
 			document.Unknown = render.UnknownChanges
 		}
 		b.built = append(b.built, document)
 	}
 	out.Documents = append(out.Documents, b.built...)
+}
+
+// hasVariable reports whether an object still has a $(NAME) of vars.
+func (b *build) hasVariable(text []byte) bool {
+	return slices.ContainsFunc(b.variables, func(variable render.Field) bool {
+		return bytes.Contains(text, []byte("$("+variable.String("name")+")"))
+	})
+}
+
+// metadataAsKustomize mends what buildMetadata adds, which has the paths of the build's own file system, and this program's version.
+func (b *build) metadataAsKustomize() func([]byte) []byte {
+	if len(b.layers[0].settings.BuildMetadata) == 0 {
+		return func(text []byte) []byte { return text }
+	}
+	pairs := []string{`"kustomize-` + provenance.GetProvenance().Semver() + `"`, `"kustomize-v5"`}
+	for _, l := range b.layers {
+		rename := func(asBuilt, asWritten string) {
+			quoted, _ := json.Marshal(path.Join(l.asWritten, asWritten)) // it is text
+			pairs = append(pairs, ": "+path.Join(l.asBuilt, asBuilt)+`\n`, ": "+string(quoted[1:len(quoted)-1])+`\n`)
+		}
+		if l.file != nil {
+			rename("kustomization.yaml", path.Base(l.file.Path))
+		}
+		for i, r := range l.resources {
+			rename(resourceName(i), r.name)
+		}
+	}
+	replacer := strings.NewReplacer(pairs...)
+	return func(text []byte) []byte { return []byte(replacer.Replace(string(text))) }
 }

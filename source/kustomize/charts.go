@@ -29,7 +29,7 @@ func (p *Plan) addCharts(ctx context.Context, l *layer, k types.Kustomization, o
 		home = cmp.Or(k.HelmGlobals.ChartHome, home)
 	}
 	for i, args := range k.HelmCharts {
-		field := own.At("helmCharts").Key(strconv.Itoa(i))
+		field := setting(own, "helmCharts").Key(strconv.Itoa(i))
 		chart := p.findChart(ctx, l, home, args, field)
 		if chart == nil {
 			p.lacksObjects = true
@@ -37,17 +37,19 @@ func (p *Plan) addCharts(ctx context.Context, l *layer, k types.Kustomization, o
 		}
 		p.planned.Inputs = append(p.planned.Inputs, chart.Inputs()...)
 		release := helm.Release{
-			Name: args.ReleaseName, Namespace: cmp.Or(args.Namespace, l.namespace()), Values: p.chartValues(ctx, l, args, field),
+			Name: args.ReleaseName, Namespace: cmp.Or(args.Namespace, l.namespace()), Values: p.chartValues(ctx, l, chart, args, field),
 			SkipCRDs: !args.IncludeCRDs, SkipHooks: args.SkipHooks, SkipTests: args.SkipTests,
 		}
 		if args.ReleaseName != "" {
-			release.NameField = field.At("releaseName")
+			release.NameField = setting(field, "releaseName")
+		} else if args.NameTemplate != "" && !strings.Contains(args.NameTemplate, "{{") {
+			release.Name, release.NameField = args.NameTemplate, setting(field, "nameTemplate")
 		}
 		p.addDocuments(l, "resources", &resource{chart: &inflation{chart, release, args}}, field)
 	}
 	if len(k.HelmChartInflationGenerator) > 0 {
 		p.lacksObjects = true
-		p.planned.Skip(own.At("helmChartInflationGenerator").Where(ctx), finding.Unsupported.Because("helmChartInflationGenerator is deprecated, and only helmCharts is rendered"))
+		p.planned.Skip(setting(own, "helmChartInflationGenerator").Where(ctx), finding.Unsupported.Because("helmChartInflationGenerator is deprecated, and only helmCharts is rendered"))
 	}
 }
 
@@ -68,16 +70,16 @@ func (p *Plan) findChart(ctx context.Context, l *layer, home string, args types.
 	}
 	if args.Repo != "" && !helm.IsChart(l.view, path.Join(l.folder, name)) {
 		ref := remote.Chart{Repository: strings.TrimSuffix(args.Repo, "/"), Name: args.Name, Version: args.Version}
-		return helm.LoadRemote(ctx, p.session, ref, field.At("name"), &p.planned)
+		return helm.LoadRemote(ctx, p.session, ref, setting(field, "name"), &p.planned)
 	}
-	folder, _, ok := p.locate(ctx, l, name, field.At("name"))
+	folder, _, ok := p.locate(ctx, l, name, setting(field, "name"))
 	if !ok {
 		return nil
 	}
-	return helm.Load(ctx, p.session, l.view, folder, field.At("name"))
+	return helm.Load(ctx, p.session, l.view, folder, setting(field, "name"))
 }
 
-func (p *Plan) chartValues(ctx context.Context, l *layer, args types.HelmChart, field render.Field) []helm.Values {
+func (p *Plan) chartValues(ctx context.Context, l *layer, chart *helm.Chart, args types.HelmChart, field render.Field) []helm.Values {
 	fromFile := func(name render.Field) []helm.Values {
 		if !name.IsSet() {
 			return nil
@@ -87,10 +89,14 @@ func (p *Plan) chartValues(ctx context.Context, l *layer, args types.HelmChart, 
 		}
 		return nil
 	}
-	values := fromFile(field.At("valuesFile"))
-	if inline := field.At("valuesInline"); inline.IsSet() {
+	values := fromFile(setting(field, "valuesFile"))
+	if inline := setting(field, "valuesInline"); inline.IsSet() {
 		switch args.ValuesMerge {
 		case "merge":
+			// The values file wins, and that is the chart's own if none is named.
+			if !setting(field, "valuesFile").IsSet() {
+				values = chart.Defaults()
+			}
 			values = slices.Insert(values, 0, helm.Values{Field: inline})
 		case "replace":
 			values = []helm.Values{{Field: inline}}
@@ -98,7 +104,7 @@ func (p *Plan) chartValues(ctx context.Context, l *layer, args types.HelmChart, 
 			values = append(values, helm.Values{Field: inline})
 		}
 	}
-	for name := range field.At("additionalValuesFiles").Items() {
+	for name := range setting(field, "additionalValuesFiles").Items() {
 		values = append(values, fromFile(name)...)
 	}
 	return values

@@ -7,11 +7,9 @@ import (
 	"path"
 	"slices"
 	"strconv"
-	"strings"
 
 	"sigs.k8s.io/kustomize/api/types"
 
-	"github.com/kubevet/kubevet/policy/finding"
 	"github.com/kubevet/kubevet/policy/manifest"
 	"github.com/kubevet/kubevet/source/render"
 	"github.com/kubevet/kubevet/source/tree"
@@ -65,16 +63,16 @@ func (p *Plan) addContent(ctx context.Context, l *layer, k types.Kustomization, 
 	if l.file == nil {
 		own = render.Field{}
 	}
-	item := func(list string, i int) render.Field { return own.At(finding.Path(list).Index(i)) }
+	item := func(list string, i int) render.Field { return setting(own, list).Key(strconv.Itoa(i)) }
 	l.settings = types.Kustomization{
 		TypeMeta: k.TypeMeta, MetaData: &types.ObjectMeta{Name: "layer"}, OpenAPI: k.OpenAPI, GeneratorOptions: k.GeneratorOptions,
-		Crds: k.Crds, Configurations: k.Configurations, BuildMetadata: k.BuildMetadata,
+		BuildMetadata: k.BuildMetadata, SortOptions: k.SortOptions,
 		Namespace: k.Namespace, NamePrefix: k.NamePrefix, NameSuffix: k.NameSuffix,
 		CommonLabels: k.CommonLabels, Labels: k.Labels, CommonAnnotations: k.CommonAnnotations, //nolint:staticcheck // it is still in use
 	}
-	namespace := override(&l.settings.Namespace, own.At("namespace"), edits.Namespace)
-	prefix := override(&l.settings.NamePrefix, own.At("namePrefix"), edits.NamePrefix)
-	suffix := override(&l.settings.NameSuffix, own.At("nameSuffix"), edits.NameSuffix)
+	namespace := override(&l.settings.Namespace, setting(own, "namespace"), edits.Namespace)
+	prefix := override(&l.settings.NamePrefix, setting(own, "namePrefix"), edits.NamePrefix)
+	suffix := override(&l.settings.NameSuffix, setting(own, "nameSuffix"), edits.NameSuffix)
 
 	// Objects.
 	for i, name := range k.Resources {
@@ -89,21 +87,24 @@ func (p *Plan) addContent(ctx context.Context, l *layer, k types.Kustomization, 
 	if edits.Documents != nil {
 		p.addDocuments(l, "resources", &resource{documents: edits.Documents}, edits.Entry)
 	}
-	for list, names := range map[string][]string{"crds": k.Crds, "configurations": k.Configurations} {
-		for i, name := range names {
-			p.load(ctx, l, name, item(list, i))
-		}
+	for i, name := range k.Configurations {
+		p.addSettingsFile(ctx, l, "configurations", name, item("configurations", i))
 	}
-	if name := k.OpenAPI["path"]; name != "" {
-		p.load(ctx, l, name, own.At("openapi.path"))
+	for i, name := range k.Crds {
+		p.addSettingsFile(ctx, l, "crds", name, item("crds", i))
+	}
+	if name := k.OpenAPI["path"]; name != "" && p.load(ctx, l, name, setting(own, "openapi").At("path")) == nil {
+		l.settings.OpenAPI = nil
 	}
 	for i, args := range k.ConfigMapGenerator {
-		args.GeneratorArgs = p.addGenerator(ctx, l, "ConfigMap", args.GeneratorArgs, item("configMapGenerator", i))
-		p.add(l, "configMapGenerator", item("configMapGenerator", i), args)
+		if field := item("configMapGenerator", i); p.addGenerator(ctx, l, "ConfigMap", &args.GeneratorArgs, field) {
+			p.add(l, "configMapGenerator", field, args)
+		}
 	}
 	for i, args := range k.SecretGenerator {
-		args.GeneratorArgs = p.addGenerator(ctx, l, "Secret", args.GeneratorArgs, item("secretGenerator", i))
-		p.add(l, "secretGenerator", item("secretGenerator", i), args)
+		if field := item("secretGenerator", i); p.addGenerator(ctx, l, "Secret", &args.GeneratorArgs, field) {
+			p.add(l, "secretGenerator", field, args)
+		}
 	}
 	p.addCharts(ctx, l, k, own)
 	p.addPlugins(ctx, l, "generators", own)
@@ -131,12 +132,12 @@ func (p *Plan) addContent(ctx context.Context, l *layer, k types.Kustomization, 
 	for i, patch := range k.PatchesJson6902 { //nolint:staticcheck // it is still in use
 		p.addPatch(ctx, l, "patchesJson6902", patch, item("patchesJson6902", i))
 	}
-	for _, replica := range slices.AppendSeq(slices.Collect(own.At("replicas").Items()), edits.Replicas.Items()) {
-		count, _ := strconv.ParseInt(replica.String("count"), 10, 64) // Argo CD takes it as text too
-		p.add(l, "replicas", replica, types.Replica{Name: replica.String("name"), Count: count})
+	for _, replica := range slices.AppendSeq(slices.Collect(setting(own, "replicas").Items()), edits.Replicas.Items()) {
+		count, _ := strconv.ParseInt(setting(replica, "count").String(""), 10, 64) // Argo CD takes it as text too
+		p.add(l, "replicas", replica, types.Replica{Name: setting(replica, "name").String(""), Count: count})
 		l.steps = append(l.steps, replicasStep{replica})
 	}
-	for _, image := range mergeImages(slices.Concat(ImagesIn(own.At("images")), ImagesIn(own.At("imageTags"))), edits.Images) {
+	for _, image := range mergeImages(slices.Concat(ImagesIn(setting(own, "images")), ImagesIn(setting(own, "imageTags"))), edits.Images) {
 		p.add(l, "images", image[len(image)-1].Field, image.merged())
 		l.steps = append(l.steps, image)
 	}
@@ -148,6 +149,13 @@ func (p *Plan) addContent(ctx context.Context, l *layer, k types.Kustomization, 
 	p.addPlugins(ctx, l, "validators", own)
 	for i, variable := range k.Vars { //nolint:staticcheck // it is still in use
 		p.add(l, "vars", item("vars", i), variable)
+		p.variables = append(p.variables, item("vars", i))
+	}
+}
+
+func (p *Plan) addSettingsFile(ctx context.Context, l *layer, list, name string, field render.Field) {
+	if file := p.load(ctx, l, name, field); file != nil {
+		p.add(l, list, field, name, p.session.Documents(file)...)
 	}
 }
 
@@ -161,11 +169,11 @@ func override(setting *string, own, deployers render.Field) render.Field {
 }
 
 func (p *Plan) addLabels(l *layer, own render.Field, edits *Edits) {
-	for labels := range own.At("labels").Items() {
+	for labels := range setting(own, "labels").Items() {
 		inSelectors := labels.Is("includeSelectors") || labels.At("fields").IsSet()
 		l.steps = append(l.steps, labelsStep{labels.At("pairs"), "labels", inSelectors, inSelectors || labels.Is("includeTemplates")})
 	}
-	l.steps = append(l.steps, labelsStep{own.At("commonLabels"), "labels", true, true}, labelsStep{own.At("commonAnnotations"), "annotations", false, true})
+	l.steps = append(l.steps, labelsStep{setting(own, "commonLabels"), "labels", true, true}, labelsStep{setting(own, "commonAnnotations"), "annotations", false, true})
 	if edits.Labels.IsSet() {
 		label := types.Label{Pairs: decode[map[string]string](edits.Labels), IncludeSelectors: edits.InSelectors, IncludeTemplates: edits.InTemplates}
 		l.settings.Labels = append(slices.Clip(l.settings.Labels), label)
@@ -209,7 +217,7 @@ func mergeImages(own, deployers []Image) []imageStep {
 // addMergePatch takes an entry of patchesStrategicMerge, which is a path or the patch itself.
 func (p *Plan) addMergePatch(ctx context.Context, l *layer, text string, field render.Field) {
 	documents := field.Embedded(text, false)
-	if !strings.Contains(text, "\n") && !strings.HasPrefix(text, "{") {
+	if !isInline(field) {
 		file := p.load(ctx, l, text, field)
 		if file == nil {
 			return
@@ -230,9 +238,9 @@ func (p *Plan) addPatch(ctx context.Context, l *layer, list string, patch types.
 
 func (p *Plan) patchDocuments(ctx context.Context, l *layer, name, text string, field render.Field) ([]*render.Document, bool) {
 	if name == "" {
-		return field.At("patch").Embedded(text, false), true
+		return setting(field, "patch").Embedded(text, false), true
 	}
-	file := p.load(ctx, l, name, field.At("path"))
+	file := p.load(ctx, l, name, setting(field, "path"))
 	if file == nil {
 		return nil, false
 	}
@@ -240,7 +248,7 @@ func (p *Plan) patchDocuments(ctx context.Context, l *layer, name, text string, 
 }
 
 func (p *Plan) addReplacement(ctx context.Context, l *layer, replacement types.ReplacementField, field render.Field) {
-	if replacement.Path != "" && !p.addReplacementsFile(ctx, l, field.At("path")) {
+	if replacement.Path != "" && !p.addReplacementsFile(ctx, l, setting(field, "path")) {
 		return
 	}
 	p.add(l, "replacements", field, json.RawMessage(field.Value().JSON()))

@@ -15,6 +15,7 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/openapi"
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
+	"github.com/kubevet/kubevet/internal/lazy"
 	"github.com/kubevet/kubevet/internal/worker"
 	"github.com/kubevet/kubevet/policy/manifest"
 )
@@ -65,7 +66,16 @@ type builtObject struct {
 // usedOwnSchema is set while Kustomize holds the schema of an earlier build.
 var usedOwnSchema bool
 
-var buildTask = worker.NewTask("kustomize build", func(q request) (r result, _ error) {
+var buildTask = worker.NewTask("kustomize build", func(q request) (result, error) {
+	if light, aside := q.withoutSchemas(); len(aside) > 0 {
+		if r := kustomize(light); r.Failure == "" && aside.putBack(r.Objects) {
+			return r, nil
+		}
+	}
+	return kustomize(q), nil
+})
+
+func kustomize(q request) (r result) {
 	defer func() {
 		if problem := recover(); problem != nil {
 			r = result{Failure: fmt.Sprint("Kustomize failed on it: ", problem)}
@@ -79,7 +89,7 @@ var buildTask = worker.NewTask("kustomize build", func(q request) (r result, _ e
 	for _, file := range q.Files {
 		usedOwnSchema = usedOwnSchema || bytes.Contains(file.Data, []byte(`"openapi":`))
 		if err := files.WriteFile(file.Path, file.content()); err != nil {
-			return result{Failure: err.Error()}, nil
+			return result{Failure: err.Error()}
 		}
 	}
 	options := krusty.MakeDefaultOptions()
@@ -87,17 +97,17 @@ var buildTask = worker.NewTask("kustomize build", func(q request) (r result, _ e
 	options.LoadRestrictions, options.Reorder = types.LoadRestrictionsNone, krusty.ReorderOptionNone
 	built, err := krusty.MakeKustomizer(options).Run(files, q.Root)
 	if err != nil {
-		return result{Failure: err.Error()}, nil
+		return result{Failure: err.Error()}
 	}
 	for _, one := range built.Resources() {
 		object, err := unmark(one)
 		if err != nil {
-			return result{Failure: err.Error()}, nil
+			return result{Failure: err.Error()}
 		}
 		r.Objects = append(r.Objects, object)
 	}
-	return r, nil
-})
+	return r
+}
 
 func (f wireFile) content() []byte {
 	content := f.Data
@@ -113,7 +123,7 @@ func (f wireFile) content() []byte {
 
 // marked puts the marker in as text where that is safe, which spares most documents a second parse.
 func (d wireDocument) marked(fromHelm bool) []byte {
-	if bytes.Contains(d.Text, []byte("builtin")) && isPluginSettings(d.Text) {
+	if isPluginSettings(d.Text) {
 		return d.Text
 	}
 	start := manifest.SkipBlank(d.Text, 0)
@@ -148,7 +158,12 @@ func (d wireDocument) marked(fromHelm bool) []byte {
 	return []byte(strings.Join(marked, "---\n"))
 }
 
+var builtInVersion = lazy.Regexp(`apiVersion["']?\s*:\s*["']?builtin`)
+
 func isPluginSettings(text []byte) bool {
+	if !bytes.Contains(text, []byte("builtin")) || !builtInVersion().Match(text) {
+		return false
+	}
 	root, err := yaml.Parse(string(text))
 	return err == nil && root.GetApiVersion() == "builtin"
 }
@@ -170,10 +185,15 @@ func unmark(built *kustomizeresource.Resource) (builtObject, error) {
 			delete(metadata, "annotations")
 		}
 	}
+	var err error
+	object.JSON, err = toJSON(content)
+	return object, err
+}
+
+func toJSON(value any) ([]byte, error) {
 	var text bytes.Buffer
 	encoder := json.NewEncoder(&text)
 	encoder.SetEscapeHTML(false)
-	err := encoder.Encode(content)
-	object.JSON = text.Bytes()
-	return object, err
+	err := encoder.Encode(value)
+	return text.Bytes(), err
 }

@@ -7,18 +7,11 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/kubevet/kubevet/internal/lazy"
+	"sigs.k8s.io/kustomize/api/types"
+
 	"github.com/kubevet/kubevet/policy/finding"
 	"github.com/kubevet/kubevet/policy/manifest"
-	"github.com/kubevet/kubevet/policy/redact"
 	"github.com/kubevet/kubevet/source/render"
-)
-
-var (
-	layerInError = lazy.Regexp(`['" ]/(\d+)(?:/[^'"\s]*)?['":]`)
-	// What Kustomize says of each layer on the way to the failure.
-	wrapping = lazy.Regexp(`(?s)^.*(?:recursed accumulation of (?:path|component path) '[^']*': |recursed merging from path '[^']*': |accumulating resources from '[^']*': |merging resources from '[^']*': )`)
-	padding  = lazy.Regexp(`accumulating (?:resources|components): |accumulation err='|accumulateDirectory: "|/\d+/|kubevet-resource-\d+\.yaml|` + marker + `:?\S*`)
 )
 
 // explain finds the line that broke a build. Kustomize names none, so the build is tried again with
@@ -31,6 +24,9 @@ func (b *build) explain(ctx context.Context, failure string, out *render.Output)
 		for _, list := range l.lists {
 			for _, e := range list {
 				if l.isWithin(root) {
+					if e.resource != nil {
+						e.documents = b.documentsOf(e.resource)
+					}
 					entries, owner[e.order] = append(entries, e), l
 				}
 			}
@@ -40,6 +36,7 @@ func (b *build) explain(ctx context.Context, failure string, out *render.Output)
 	for _, e := range entries {
 		for _, document := range e.documents {
 			if at, f, broken := document.SyntaxError(ctx, strings.Contains(failure, "already defined")); broken {
+				at.SharesLine = at.SharesLine || patchesSecret(e)
 				out.Fail(owner[e.order].editable(ctx, at).Through(finding.Overlay, e.field.Where(ctx)), f)
 				return
 			}
@@ -47,7 +44,7 @@ func (b *build) explain(ctx context.Context, failure string, out *render.Output)
 	}
 	cause := causeOf(failure)
 	failsWith := func(lastEntry int) bool {
-		r, err := b.run(ctx, root, lastEntry, false)
+		r, err := b.run(ctx, root, extent{lastEntry: lastEntry})
 		return err != nil || causeOf(r.Failure) == cause
 	}
 	first := sort.Search(len(entries), func(i int) bool { return failsWith(entries[i].order) })
@@ -57,100 +54,107 @@ func (b *build) explain(ctx context.Context, failure string, out *render.Output)
 		return
 	}
 	culprit := entries[first]
-	trail := within(ctx, culprit, cause)
-	out.Fail(owner[culprit.order].editable(ctx, trail), render.Errorf("%s", b.withoutSecrets(cause, entries[first:first+1])))
+	at, isOperation := b.failingOperation(ctx, root, culprit)
+	if !isOperation {
+		at = within(culprit, cause)
+	}
+	trail := at.Where(ctx).Partly().Through(finding.Overlay, culprit.field.Where(ctx))
+	trail.SharesLine = trail.SharesLine || patchesSecret(culprit)
+	f := render.Errorf("%s", b.withoutSecrets(cause, entries[:first+1]))
+	if file := at.Document.File; file != nil && render.IsUTF16(file) {
+		f.Hint = "The file is in UTF-16. Save it as UTF-8."
+	}
+	out.Fail(owner[culprit.order].editable(ctx, trail), f)
 }
 
-// failingLayer is the innermost that the error names. A component can be built only within another.
-func (b *build) failingLayer(failure string) *layer {
-	l := b.layers[0]
-	for _, named := range layerInError().FindAllStringSubmatch(failure, -1) {
-		if id, _ := strconv.Atoi(named[1]); id < len(b.layers) && b.layers[id].isWithin(l) && strings.Contains(failure, "accumulation of path '"+b.layers[id].virtualFolder()+"'") {
-			l = b.layers[id]
-		}
+// documentsOf has those of a chart too, which only the build has rendered.
+func (b *build) documentsOf(r *resource) (documents []*render.Document) {
+	for _, number := range b.numbers[r] {
+		documents = append(documents, b.sources[number].Document)
 	}
-	for l.parent != nil && (l.settings.Kind == "Component" || l.holdsPlugins) {
-		l = l.parent
-	}
-	return l
+	return documents
 }
 
-// causeOf is the end of an error, without the paths of the build's own file system.
-func causeOf(failure string) string {
-	cause := padding().ReplaceAllString(wrapping().ReplaceAllString(failure, ""), "")
-	cause, _, _ = strings.Cut(cause, "': must build at directory")
-	return strings.Trim(strings.Join(strings.Fields(cause), " "), `"' `)
+// failingOperation tries a JSON patch with ever fewer operations.
+func (b *build) failingOperation(ctx context.Context, root *layer, culprit entry) (render.Field, bool) {
+	patch, isPatch := culprit.value.(types.Patch)
+	if !isPatch || patch.Target == nil || len(culprit.documents) != 1 || !culprit.documents[0].Top().Node.Is(manifest.List) {
+		return render.Field{}, false
+	}
+	operations := slices.Collect(culprit.documents[0].Top().Items())
+	without, _ := b.run(ctx, root, extent{lastEntry: culprit.order - 1}) // with no answer, the first operation differs
+	first := sort.Search(len(operations), func(last int) bool {
+		var texts []string
+		for _, operation := range operations[:last+1] {
+			texts = append(texts, string(operation.Node.JSON()))
+		}
+		patch.Path, patch.Patch = "", "["+strings.Join(texts, ",")+"]"
+		r, err := b.run(ctx, root, extent{lastEntry: culprit.order, lastValue: patch})
+		return err != nil || r.Failure != without.Failure
+	})
+	if first == len(operations) {
+		return render.Field{}, false
+	}
+	if known := []string{"add", "remove", "replace", "move", "copy", "test"}; !slices.Contains(known, operations[first].String("op")) {
+		return operations[first].At("op"), true
+	}
+	return operations[first].At("path"), true
 }
 
-// withoutSecrets is needed because some errors print a whole object, or a generator's literals.
-func (b *build) withoutSecrets(cause string, entries []entry) string {
-	var secrets redact.Values
-	for _, e := range entries {
-		for _, document := range e.documents {
-			secrets = append(secrets, redact.New(document.Tree()).Values...)
-		}
-	}
-	for _, g := range b.generators {
-		if g.kind != "Secret" {
-			continue
-		}
-		for literal := range g.field.At("literals").Items() {
-			secrets = append(secrets, generatorPath(literal.String("")))
-		}
-		// A line of an env file that is no KEY=value is quoted whole.
-		for _, source := range g.envFiles() {
-			for line := range strings.Lines(string(g.files[source.String("")].Text)) {
-				secrets = append(secrets, generatorPath(strings.TrimSpace(line)))
-			}
-		}
-	}
-	const longest = 600
-	cause = secrets.Withhold(cause)
-	if before, _, printsObject := strings.Cut(cause, " in object {"); printsObject {
-		cause = before
-	}
-	if len(cause) > longest {
-		cause = strings.ToValidUTF8(cause[:longest], "") + " …"
-	}
-	return cause
+// patchesSecret holds for a patch whose own text need not say that it is for a Secret.
+func patchesSecret(e entry) bool {
+	patch, isPatch := e.value.(types.Patch)
+	return isPatch && patch.Target != nil && (patch.Target.Kind == "" || strings.Contains(patch.Target.Kind, "Secret"))
 }
 
 // within narrows a failing entry to the value that the error quotes, in its documents or in itself.
-func within(ctx context.Context, culprit entry, cause string) render.Trail {
-	entry := culprit.field.Where(ctx)
+func within(culprit entry, cause string) render.Field {
 	best, bestLength := culprit.field, 0
 	for _, document := range culprit.documents {
 		top := document.Top()
-		if top.Node.Is(manifest.Map) && (!top.Node.Has("kind") || !top.Node.Has("metadata.name")) && bestLength == 0 {
-			best, bestLength = top, 1
+		// Every error about an object has these.
+		found, length := longestNamed(top, cause, "apiVersion", "kind", "metadata.namespace")
+		if lacking, lacks := lacksIdentity(top); lacks && (top.Node.Has("apiVersion") || top.Node.Has("kind") || length == 0) {
+			found, length = lacking, len(cause)
 		}
-		// An error about a whole object quotes its name, and often its kind.
-		scope := top
-		if name := top.At("metadata.name"); name.Exact {
-			scope = name
-		}
-		if found, length := longestNamed(scope, cause); length > bestLength {
+		if length > bestLength {
 			best, bestLength = found, length
+		}
+	}
+	for _, document := range culprit.documents {
+		if bestLength == 0 && document.Top().String("apiVersion") == "builtin" {
+			return document.Top().At("kind")
 		}
 	}
 	if bestLength == 0 {
 		best, _ = longestNamed(culprit.field, cause)
 	}
-	trail := best.Where(ctx).Partly()
-	trail.Secret = trail.Secret || len(culprit.field.Steps) > 0 && culprit.field.Steps[0] == "secretGenerator"
-	return trail.Through(finding.Overlay, entry)
+	return best
 }
 
-// longestNamed finds the longest scalar below a field that the error quotes.
-func longestNamed(field render.Field, cause string) (found render.Field, length int) {
+// lacksIdentity finds where an object should have its kind or its name.
+func lacksIdentity(top render.Field) (render.Field, bool) {
+	for _, path := range []finding.Path{"kind", "metadata.name"} {
+		if at := top.At(path); top.Node.Is(manifest.Map) && !strings.HasSuffix(top.String("kind"), "List") && at.String("") == "" {
+			return at, true
+		}
+	}
+	return top, false
+}
+
+// longestNamed finds the longest scalar or quoted key below a field that the error has.
+func longestNamed(field render.Field, cause string, except ...finding.Path) (found render.Field, length int) {
 	const distinctive = 2
 	found = field
 	var visit func(render.Field)
 	visit = func(f render.Field) {
-		if text := f.String(""); len(text) > max(length, distinctive) && strings.Contains(cause, text) {
+		if text := f.String(""); len(text) > max(length, distinctive) && render.IndexOfWord(cause, text) >= 0 && !slices.Contains(except, f.Path()) {
 			found, length = f, len(text)
 		}
 		for item := range f.Items() {
+			if key := item.Name(); item.Spot.Key != nil && len(key) > length && strings.Contains(cause, strconv.Quote(key)) {
+				found, length = item.OnItsKey(), len(key)
+			}
 			visit(item)
 		}
 	}

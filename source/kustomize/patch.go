@@ -58,22 +58,42 @@ func hasLabels(object *manifest.Node, selector string) bool {
 	return err != nil || parsed.Matches(set)
 }
 
-func (s *patchStep) trace(t *tracing) (render.Trail, bool) {
+// sources returns what the patch has at the field, the last first.
+func (s *patchStep) sources(t *tracing) (all []render.Field) {
 	for _, patch := range s.applying(t) {
-		var candidates []render.Field
 		if patch.Node.Is(manifest.List) {
-			candidates = operationValues(patch, t)
+			all = append(all, operationValues(patch, t)...)
 		} else if !isIdentity(t) {
-			candidates = []render.Field{counterpart(patch, t.field.Object.Root, t.field.Steps, t.field.OnKey, false)}
+			all = append(all, counterpart(patch, t.field.Object.Root, t.field.Steps, t.field.OnKey, false))
 		}
-		for _, at := range candidates {
-			switch text := at.String(""); {
-			case !at.Exact:
-			case t.field.OnKey, t.field.Node.IsCollection(), sameScalar(at, t.field.Node.Value):
-				return at.Trace(t.ctx, t.query), true
-			case text != "" && (text == t.value || isChangedLater(t, text)):
-				return at.Trace(t.ctx, t.query.ForPart()).Partly(), true
-			}
+	}
+	return slices.DeleteFunc(all, func(at render.Field) bool { return !at.Exact })
+}
+
+func (s *patchStep) trace(t *tracing) (render.Trail, bool) {
+	for _, at := range s.sources(t) {
+		switch text := at.String(""); {
+		case t.field.Node.Is(manifest.Null) && !t.field.OnKey && at.Node.Is(manifest.Map):
+			// An operation that lacks its value.
+			return at.Where(t.ctx).Partly(), true
+		case t.field.OnKey, t.field.Node.IsCollection(), sameScalar(at, t.field.Node.Value):
+			return at.Trace(t.ctx, t.query), true
+		case text != "" && (text == t.value || isChangedLater(t, text)):
+			return at.Trace(t.ctx, t.query.ForPart()).Partly(), true
+		}
+	}
+	return render.Trail{}, false
+}
+
+// traceRewrite finds where the patch has all of a map or a list, or takes out the child that it lacks.
+func (s *patchStep) traceRewrite(t *tracing) (render.Trail, bool) {
+	if trail, found := s.traceRemoval(t); found {
+		return trail, true
+	}
+	size := sharedScalars(t.field.Node, t.field.Node)
+	for _, at := range s.sources(t) {
+		if at.Node.Kind == t.field.Node.Kind && sharedScalars(at.Node, t.field.Node) == size && size > sharedScalars(t.inBase().Value(), t.field.Node) {
+			return at.Trace(t.ctx, t.query), true
 		}
 	}
 	return render.Trail{}, false
@@ -110,11 +130,19 @@ func operationValues(patch render.Field, t *tracing) []render.Field {
 			if len(rest) == 0 && (t.field.OnKey || t.field.Node.IsCollection()) {
 				values = append(values, operation.At("path"))
 			}
-		case !built.IsCollection() || sharedScalars(operation.At("value").Value(), built) > 0 || built.Len() == 0:
+		case !operation.At("value").Exact && len(rest) == 0 && built.Is(manifest.Null):
+			values = append(values, operation)
+		case !built.IsCollection() || sharedScalars(operation.At("value").Value(), built) > 0 || built.Len() == 0 || t.isOnlyAt(operation):
 			values = append(values, counterpart(operation.At("value"), built, rest, t.field.OnKey, true))
 		}
 	}
 	return values
+}
+
+// isOnlyAt reports whether an operation's path leads to the field with every index as it is, and the base lacks the field.
+func (t *tracing) isOnlyAt(operation render.Field) bool {
+	pointer := pointerSteps(operation.String("path"))
+	return slices.Equal(pointer, t.field.Steps[:len(pointer)]) && !t.inBase().Exact
 }
 
 var pointerEscapes = strings.NewReplacer("~1", "/", "~0", "~")
@@ -162,6 +190,9 @@ func (s *patchStep) traceRemoval(t *tracing) (render.Trail, bool) {
 			pointer := pointerSteps(operation.String("path"))
 			if operation.String("op") == "remove" && slices.Equal(pointer, append(slices.Clip(t.field.Steps), missing)) {
 				return operation.At("path").Where(t.ctx).Partly(), true
+			}
+			if operation.String("op") == "move" && slices.Equal(pointerSteps(operation.String("from")), append(slices.Clip(t.field.Steps), missing)) {
+				return operation.At("from").Where(t.ctx).Partly(), true
 			}
 		}
 	}

@@ -7,8 +7,6 @@ package kustomize
 
 import (
 	"context"
-	"errors"
-	"io/fs"
 	"path"
 	"slices"
 	"strconv"
@@ -17,10 +15,7 @@ import (
 	"sigs.k8s.io/kustomize/api/konfig"
 	"sigs.k8s.io/kustomize/api/types"
 
-	"github.com/kubevet/kubevet/internal/lazy"
-	"github.com/kubevet/kubevet/internal/suggest"
 	"github.com/kubevet/kubevet/policy/finding"
-	"github.com/kubevet/kubevet/policy/manifest"
 	"github.com/kubevet/kubevet/source/remote"
 	"github.com/kubevet/kubevet/source/render"
 	"github.com/kubevet/kubevet/source/tree"
@@ -37,6 +32,8 @@ type Plan struct {
 	entries int
 	// generators are numbered, so that an object can name the one that made it.
 	generators []*generator
+	// variables are the entries of vars, which hold in all layers.
+	variables []render.Field
 	// lacksObjects and lacksChanges are set when a base, or something that would change the objects, is not at hand.
 	lacksObjects, lacksChanges bool
 }
@@ -52,6 +49,8 @@ type layer struct {
 	top  render.Field
 	// pulledBy is the entry that names the remote base that the layer lies in.
 	pulledBy render.Field
+	// asWritten is the way from the top layer's folder to this one, and asBuilt the same in the build's file system.
+	asWritten, asBuilt string
 	// holdsPlugins is set when the layer's resources are the settings of transformers or generators.
 	holdsPlugins bool
 
@@ -72,10 +71,12 @@ type entry struct {
 	value any
 	// documents are those of a patch, or of a file of resources.
 	documents []*render.Document
+	resource  *resource
 }
 
 // resource is a file of objects, or a chart to inflate.
 type resource struct {
+	name      string
 	documents []*render.Document
 	chart     *inflation
 }
@@ -124,63 +125,8 @@ func (p *Plan) addLayer(ctx context.Context, l *layer, edits *Edits) {
 	p.addContent(ctx, l, written, edits)
 }
 
-// read returns a layer's kustomization as its file has it.
-func (p *Plan) read(ctx context.Context, l *layer) (k types.Kustomization, ok bool) {
-	file, err := l.view.Open(File(l.view, l.folder))
-	if err != nil {
-		p.fail(ctx, l, l.top, render.Errorf("cannot read the kustomization in %s: %v", l.view.NameOf(l.folder), err))
-		return k, false
-	}
-	p.planned.Inputs = append(p.planned.Inputs, file)
-	for above := l.parent; above != nil; above = above.parent {
-		if above.file == file {
-			p.fail(ctx, l, l.top, render.Errorf("%s includes itself", file.Name))
-			return k, false
-		}
-	}
-	l.file = file
-	documents := p.session.Documents(file)
-	if len(documents) == 0 {
-		p.planned.Fail(l.editable(ctx, render.AtLine(file, 1)), render.Errorf("the kustomization is empty"))
-		return k, false
-	}
-	l.top = documents[0].Top()
-	if at, f, broken := documents[0].SyntaxError(ctx, false); broken {
-		if f.Cause == finding.TemplateSyntax {
-			p.planned.Skip(at, scaffold)
-		} else {
-			p.planned.Fail(l.editable(ctx, at), f)
-		}
-		return k, false
-	}
-	if err = k.Unmarshal(l.top.Node.JSON()); err == nil {
-		err = k.CheckEmpty()
-	}
-	if err != nil {
-		p.fail(ctx, l, namedIn(err, l.top), render.Errorf("%s", strings.Replace(err.Error(), "json: ", "", 1)))
-		return k, false
-	}
-	return k, true
-}
-
-var scaffold = finding.Placeholder.Because("a scaffold: its kustomization has placeholders that some other tool fills in")
-
-var fieldInError = lazy.Regexp(`unknown field "([^"]+)"|struct field \S*?(\w+) of type`)
-
-// namedIn finds the key that a decoding error names.
-func namedIn(err error, top render.Field) render.Field {
-	parts := fieldInError().FindStringSubmatch(err.Error())
-	if parts == nil {
-		return top
-	}
-	if own := top.Key(parts[1] + parts[2]); own.Exact && parts[1] != "" {
-		return own.OnItsKey()
-	}
-	found, _ := top.Search(func(text string) bool { return text == parts[1]+parts[2] })
-	return found
-}
-
 func (l *layer) editable(ctx context.Context, trail render.Trail) render.Trail {
+	trail.SharesLine = trail.SharesLine || mayShowLiteral(trail.Spot)
 	return trail.Editable(ctx, finding.Base, l.pulledBy)
 }
 
@@ -195,64 +141,7 @@ func (p *Plan) fail(ctx context.Context, l *layer, at render.Field, f finding.Fi
 
 func (p *Plan) add(l *layer, list string, field render.Field, value any, documents ...*render.Document) {
 	p.entries++
-	l.lists[list] = append(l.lists[list], entry{p.entries, field, value, documents})
-}
-
-// locate returns the path in the view of what an entry names, or notes why it cannot be read.
-func (p *Plan) locate(ctx context.Context, l *layer, name string, field render.Field) (at string, isDir, ok bool) {
-	at, err := path.Join(l.folder, name), tree.ErrOutside
-	if !path.IsAbs(name) {
-		isDir, err = l.view.IsDir(at)
-	}
-	switch {
-	case err == nil:
-		return at, isDir, true
-	case errors.Is(err, fs.ErrNotExist) && (manifest.HasPlaceholder(name) || strings.ContainsAny(name, "<$")):
-		p.planned.Skip(field.Where(ctx), scaffold)
-	case errors.Is(err, fs.ErrNotExist):
-		beside, _ := l.view.List(path.Dir(at)) // the folder may be missing too
-		p.fail(ctx, l, field, render.Errorf("%s does not exist", name).WithHint("%s", suggest.DidYouMean(path.Base(at), beside)))
-	default:
-		p.fail(ctx, l, field, render.Errorf("cannot read %s: %v", name, err))
-	}
-	return "", false, false
-}
-
-// load reads a file that Kustomize will ask for. It returns nil, and notes why, if it cannot be had.
-func (p *Plan) load(ctx context.Context, l *layer, name string, field render.Field) *tree.File {
-	file := p.open(ctx, l, name, field)
-	if file != nil {
-		l.loads[path.Join(l.folder, name)] = file
-	}
-	return file
-}
-
-func (p *Plan) open(ctx context.Context, l *layer, name string, field render.Field) *tree.File {
-	if isURL(name) {
-		p.lacksChanges = true
-		p.planned.Skip(field.Where(ctx), finding.Unsupported.Because("%s is remote, and only resources and components can be pulled", remote.Redact(name)))
-		return nil
-	}
-	at, _, ok := p.locate(ctx, l, name, field)
-	if !ok {
-		return nil
-	}
-	file, err := l.view.Open(at)
-	if err != nil {
-		p.fail(ctx, l, field, render.Errorf("cannot read %s: %v", name, err))
-		return nil
-	}
-	p.planned.Inputs = append(p.planned.Inputs, file)
-	if p.rootOnly && !tree.Within(at, l.folder) {
-		p.fail(ctx, l, field, render.Errorf("%s lies outside the kustomization's folder, and Argo CD does not load such files by default", name).
-			WithHint("Move the file into this folder, or give its own folder a kustomization and list that."))
-		return nil
-	}
-	return file
-}
-
-func isURL(name string) bool {
-	return strings.HasPrefix(name, "http://") || strings.HasPrefix(name, "https://")
+	l.lists[list] = append(l.lists[list], entry{order: p.entries, field: field, value: value, documents: documents})
 }
 
 // addResource follows an entry of resources, components, or one of the lists of plugins.
@@ -284,6 +173,10 @@ func (p *Plan) addResource(ctx context.Context, l *layer, list, name string, fie
 		below.folder = at
 	}
 	switch {
+	case below.holdsOuter() && File(below.view, below.folder) != "":
+		p.fail(ctx, l, field, render.Errorf("%s is, or holds, the folder of a kustomization that includes it, which Kustomize refuses as a cycle", name).
+			WithHint("Move what is shared into a folder of its own, beside this one."))
+		return nil
 	case File(below.view, below.folder) == "":
 		p.fail(ctx, l, field, render.Errorf("the folder %s has no kustomization.yaml", name))
 		return nil
@@ -295,7 +188,9 @@ func (p *Plan) addResource(ctx context.Context, l *layer, list, name string, fie
 		return nil
 	}
 	first := len(p.layers)
-	p.add(l, list, field, path.Join(strings.Repeat("../", depthOf(l.folder)+1), strconv.Itoa(first), below.folder))
+	way := path.Join(strings.Repeat("../", depthOf(l.folder)+1), strconv.Itoa(first), below.folder)
+	below.asWritten, below.asBuilt = path.Join(l.asWritten, name), path.Join(l.asBuilt, way)
+	p.add(l, list, field, way)
 	p.addLayer(ctx, below, &Edits{})
 	if list == "components" {
 		l.steps = append(l.steps, below.steps...)
@@ -306,6 +201,16 @@ func (p *Plan) addResource(ctx context.Context, l *layer, list, name string, fie
 		}
 	}
 	return added
+}
+
+// holdsOuter follows Kustomize's errIfArgEqualOrHigher, which the folders of the build's own file system would never trip.
+func (l *layer) holdsOuter() bool {
+	for above := l.parent; above != nil; above = above.parent {
+		if above.view == l.view && tree.Within(above.folder, l.folder) {
+			return true
+		}
+	}
+	return false
 }
 
 // isFileURL tells a file from a repository, which Kustomize does by trying the one and then the other.
@@ -326,13 +231,13 @@ func (p *Plan) addFile(l *layer, list string, file *tree.File, field render.Fiel
 		return nil
 	}
 	documents := p.session.Documents(file)
-	p.addDocuments(l, list, &resource{documents: documents}, field)
+	p.addDocuments(l, list, &resource{name: field.String(""), documents: documents}, field)
 	return documents
 }
 
 func (p *Plan) addDocuments(l *layer, list string, r *resource, field render.Field) {
 	p.add(l, list, field, resourceName(len(l.resources)), r.documents...)
-	l.resources = append(l.resources, r)
+	l.lists[list][len(l.lists[list])-1].resource, l.resources = r, append(l.resources, r)
 }
 
 // resourceName is the name under which the build gets a layer's resources, with their markers.

@@ -13,10 +13,10 @@ import (
 
 // addPlugins follows the entries of generators, transformers or validators. It leaves out one that would run a program.
 func (p *Plan) addPlugins(ctx context.Context, l *layer, list string, own render.Field) {
-	for field := range own.Key(list).Items() {
+	for field := range setting(own, list).Items() {
 		text, before := field.String(""), len(l.lists[list])
 		var documents []*render.Document
-		if strings.Contains(text, "\n") || strings.HasPrefix(text, "{") {
+		if isInline(field) {
 			documents = field.Embedded(text, false)
 			p.add(l, list, field, text, documents...)
 		} else {
@@ -29,6 +29,15 @@ func (p *Plan) addPlugins(ctx context.Context, l *layer, list string, own render
 	}
 }
 
+// isInline tells settings or a patch from a path. Kustomize takes all that is no map for a path, and that may be a URL.
+func isInline(field render.Field) bool {
+	text := field.String("")
+	if !strings.Contains(text, "\n") && !strings.HasPrefix(text, "{") {
+		return false
+	}
+	return !slices.ContainsFunc(field.Embedded(text, false), func(d *render.Document) bool { return d.Tree().Root.IsScalar() })
+}
+
 // followPlugins reports whether all of the plugins are built in, and has what they load.
 func (p *Plan) followPlugins(ctx context.Context, l *layer, documents []*render.Document) bool {
 	usable := true
@@ -36,7 +45,7 @@ func (p *Plan) followPlugins(ctx context.Context, l *layer, documents []*render.
 		for plugin := range document.Objects() {
 			kind := plugin.Object.Kind
 			if plugin.Object.APIVersion != "builtin" || kind == "HelmChartInflationGenerator" {
-				p.planned.Skip(plugin.At("kind").Where(ctx), finding.Unsupported.Because("the Kustomize plugin %s would run a program", kind))
+				p.planned.Skip(setting(plugin, "kind").Where(ctx), finding.Unsupported.Because("the Kustomize plugin %s would run a program", kind))
 				usable = false
 				continue
 			}
@@ -50,10 +59,10 @@ func (p *Plan) followPlugins(ctx context.Context, l *layer, documents []*render.
 func (p *Plan) followBuiltIn(ctx context.Context, l *layer, plugin render.Field) bool {
 	ok := true
 	var documents []*render.Document
-	names := slices.Concat(slices.Collect(plugin.At("paths").Items()), slices.Collect(plugin.At("files").Items()), slices.Collect(plugin.At("envs").Items()))
-	for _, name := range append(names, plugin.At("path"), plugin.At("targetFilePath"), plugin.At("env")) {
+	names := slices.Concat(slices.Collect(setting(plugin, "paths").Items()), slices.Collect(setting(plugin, "files").Items()), slices.Collect(setting(plugin, "envs").Items()))
+	for _, name := range append(names, setting(plugin, "path"), setting(plugin, "targetFilePath"), setting(plugin, "env")) {
 		text := name.String("")
-		if text == "" || strings.Contains(text, "\n") {
+		if text == "" || isInline(name) {
 			documents = append(documents, name.Embedded(text, false)...)
 			continue
 		}
@@ -63,9 +72,9 @@ func (p *Plan) followBuiltIn(ctx context.Context, l *layer, plugin render.Field)
 			ok = false
 		}
 	}
-	for replacement := range plugin.At("replacements").Items() {
-		if replacement.At("path").IsSet() {
-			ok = p.addReplacementsFile(ctx, l, replacement.At("path")) && ok
+	for replacement := range setting(plugin, "replacements").Items() {
+		if setting(replacement, "path").IsSet() {
+			ok = p.addReplacementsFile(ctx, l, setting(replacement, "path")) && ok
 		}
 		l.steps = append(l.steps, replacementStep{replacement})
 	}
@@ -76,7 +85,7 @@ func (p *Plan) followBuiltIn(ctx context.Context, l *layer, plugin render.Field)
 	for _, inline := range []finding.Path{"patch", "patches", "jsonOp"} {
 		documents = append(documents, plugin.At(inline).Embedded(plugin.String(inline), false)...)
 	}
-	l.steps = append(l.steps, &patchStep{documents, decode[*types.Selector](plugin.At("target")), plugin, l})
+	l.steps = append(l.steps, &patchStep{documents, decode[*types.Selector](setting(plugin, "target")), plugin, l})
 	return ok
 }
 
@@ -85,17 +94,17 @@ type pluginStep struct{ settings render.Field }
 
 func (s pluginStep) trace(t *tracing) (render.Trail, bool) {
 	const distinctive = 4
-	for setting := range s.settings.Items() {
-		if name := setting.Name(); name == "apiVersion" || name == "kind" || name == "fieldSpecs" || name == "metadata" && s.settings.Object.Kind != "NamespaceTransformer" {
+	for one := range s.settings.Items() {
+		if name := one.Name(); name == "apiVersion" || name == "kind" || name == "fieldSpecs" || name == "metadata" && s.settings.Object.Kind != "NamespaceTransformer" {
 			continue
 		}
-		if found, ok := setting.Search(func(text string) bool { return text == t.text() && len(text) >= distinctive }); ok {
+		if found, ok := one.Search(func(text string) bool { return text == t.text() && len(text) >= distinctive }); ok {
 			return found.Where(t.ctx).Partly(), true
 		}
 		isPartAtFault := func(text string) bool {
 			return text != "" && strings.Contains(t.value, text) && t.query.Mends(strings.Replace(t.value, text, "a", 1))
 		}
-		if found, ok := setting.Search(isPartAtFault); ok && !found.OnKey && !t.field.OnKey {
+		if found, ok := one.Search(isPartAtFault); ok && !found.OnKey && !t.field.OnKey {
 			return found.Where(t.ctx).Partly(), true
 		}
 	}

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"sigs.k8s.io/kustomize/api/types"
-	kyamlutils "sigs.k8s.io/kustomize/kyaml/utils"
 
 	"github.com/kubevet/kubevet/policy/finding"
 	"github.com/kubevet/kubevet/source/render"
@@ -128,92 +127,4 @@ func (s imageStep) where(t *tracing, field finding.Path, text string) render.Tra
 		}
 	}
 	return s[0].Field.Where(t.ctx).Partly()
-}
-
-// replacementStep copies a field of one object into others.
-type replacementStep struct{ entry render.Field }
-
-func (s replacementStep) trace(t *tracing) (render.Trail, bool) {
-	const deepest = 8
-	if t.field.OnKey || t.value == "" || t.depth > deepest {
-		return render.Trail{}, false
-	}
-	for target := range s.entry.At("targets").Items() {
-		if !selects(decode[*types.Selector](target.At("select")), t.object, t.names) || !namesField(target, t) {
-			continue
-		}
-		from, value := s.source(t)
-		if value == "" || !strings.Contains(t.value, value) {
-			continue
-		}
-		trail := from(value == t.value).Through(finding.Overlay, target.Where(t.ctx))
-		if value == t.value || t.query.Mends(strings.Replace(t.value, value, "a", 1)) {
-			return trail, true
-		}
-		t.passed = append(t.passed, trail)
-	}
-	return render.Trail{}, false
-}
-
-// namesField compares the last step of each of the target's paths, which select list items in their own way.
-func namesField(target render.Field, t *tracing) bool {
-	if !target.At("fieldPaths").IsSet() {
-		return t.field.Path() == "metadata.name"
-	}
-	for path := range target.At("fieldPaths").Items() {
-		if text := strings.TrimSuffix(path.String(""), "]"); strings.HasSuffix(text, t.last()) || finding.IsIndex(t.last()) && strings.Contains(text, t.parent()) {
-			return true
-		}
-	}
-	return false
-}
-
-// source returns the value that is copied, and the way to its trail.
-func (s replacementStep) source(t *tracing) (trail func(whole bool) render.Trail, value string) {
-	if literal := s.entry.At("sourceValue"); literal.IsSet() {
-		return func(bool) render.Trail { return literal.Where(t.ctx).Partly() }, literal.String("")
-	}
-	selector := decode[*types.Selector](s.entry.At("source"))
-	fieldPath := cmp.Or(s.entry.String("source.fieldPath"), "metadata.name")
-	for i, document := range t.built {
-		other := document.Origin.(*origin)
-		if selector == nil || selector.Kind != "" && selector.Kind != t.objects[i].Kind || !selects(selector, t.objects[i], other.allNames()) {
-			continue
-		}
-		for object := range document.Objects() {
-			field := atFieldPath(object, fieldPath)
-			return func(whole bool) render.Trail {
-				if whole {
-					return other.traceAtDepth(t.ctx, field, t.query, t.depth+1)
-				}
-				return other.traceAtDepth(t.ctx, field, t.query.ForPart(), t.depth+1).Partly()
-			}, field.String("")
-		}
-	}
-	// An object that is only there to hold values is not among those that were built.
-	for _, from := range t.sources {
-		for object := range from.Objects("local-config") {
-			if selects(selector, builtObject{APIVersion: object.Object.APIVersion, Kind: object.Object.Kind}, []string{object.Object.Name}) {
-				field := atFieldPath(object, fieldPath)
-				return func(bool) render.Trail { return field.Where(t.ctx).Partly() }, field.String("")
-			}
-		}
-	}
-	return nil, ""
-}
-
-// atFieldPath follows a path such as spec.containers.[name=web].image.
-func atFieldPath(field render.Field, path string) render.Field {
-	for _, name := range kyamlutils.SmarterPathSplitter(path, ".") {
-		key, wanted, selectsItem := strings.Cut(strings.Trim(name, "[]"), "=")
-		next := field.Key(name)
-		for item := range field.Items() {
-			if selectsItem && item.String(finding.Path(key)) == wanted {
-				next = item
-				break
-			}
-		}
-		field = next
-	}
-	return field
 }

@@ -3,7 +3,6 @@ package kustomize
 import (
 	"context"
 	"slices"
-	"strings"
 
 	"github.com/kubevet/kubevet/policy/finding"
 	"github.com/kubevet/kubevet/policy/manifest"
@@ -92,19 +91,19 @@ func (o *origin) steps() []step {
 	return all
 }
 
-func (o *origin) allNames() []string {
+// allNames are those that the object has had.
+func (o *origin) allNames() []string { return append(o.ownNames(), o.object.Name) }
+
+// ownNames are its first name, and what each layer's prefix and suffix make of that.
+func (o *origin) ownNames() []string {
 	name := o.written().String("metadata.name")
 	if o.generator != nil {
-		name = o.generator.field.String("name")
+		name = o.generator.name
 	}
-	names := []string{o.object.Name, name}
+	names := []string{name}
 	for l := o.layer; l != nil; l = l.parent {
 		name = l.settings.NamePrefix + name + l.settings.NameSuffix
 		names = append(names, name)
-	}
-	// A generator that merges into another takes over an object that has had the other's names.
-	if o.generator != nil {
-		names = append(names, o.generator.field.String("name"))
 	}
 	return names
 }
@@ -115,40 +114,70 @@ func (o *origin) Trace(ctx context.Context, field render.Field, q render.Query) 
 }
 
 func (o *origin) traceAtDepth(ctx context.Context, field render.Field, q render.Query, depth int) render.Trail {
-	t := &tracing{origin: o, ctx: ctx, field: field, query: q, value: field.Node.Scalar(""), names: o.allNames(), depth: depth}
+	if field.Object == nil || field.Span != nil {
+		// The fault is in the build's own text, such as its size.
+		field = render.Field{Document: field.Document, Object: field.Document.Tree().Objects[0], Spot: field.Document.Tree().Top()}
+	}
+	first := o.mergedInto()
+	t := &tracing{origin: first, ctx: ctx, field: field, query: q, value: field.Node.Scalar(""), names: append(first.ownNames(), o.allNames()...), depth: depth}
 	trail, isStep := t.find()
 	if base := t.inBase(); isStep && base.Document != nil {
 		trail = trail.Through(finding.Base, base.Where(ctx))
 	}
 	for _, passed := range t.passed {
 		trail = trail.Partly().Through(finding.Overlay, passed)
+		trail.Secret = trail.Secret || passed.Secret
 	}
-	return o.layer.editable(ctx, trail)
+	return first.layer.editable(ctx, trail)
 }
 
 func (t *tracing) find() (trail render.Trail, isStep bool) {
 	steps := t.steps()
-	// A map or a list belongs to whoever made it, unless a patch has taken out the child that it lacks.
 	if t.field.Node.IsCollection() && !t.field.OnKey {
-		for _, s := range slices.Backward(steps) {
-			if patch, ok := s.(*patchStep); ok {
-				if trail, found := patch.traceRemoval(t); found {
-					return trail, true
-				}
-			}
-		}
-		if base := t.inBase(); base.Exact {
-			return base.Trace(t.ctx, t.query), false
-		}
-		steps = slices.Clone(steps)
-		slices.Reverse(steps)
+		return t.findCollection(steps)
 	}
 	for _, s := range slices.Backward(steps) {
 		if trail, found := s.trace(t); found {
 			return trail, true
 		}
 	}
+	if trail, found := t.traceVariables(); found {
+		return trail, true
+	}
 	return t.toOwnSource(), false
+}
+
+// findCollection gives a map or a list to whoever made it, unless a patch has written it anew, or taken out the child that it lacks.
+func (t *tracing) findCollection(steps []step) (trail render.Trail, isStep bool) {
+	for _, s := range slices.Backward(steps) {
+		if patch, ok := s.(*patchStep); ok {
+			if trail, found := patch.traceRewrite(t); found {
+				return trail, true
+			}
+		}
+	}
+	base := t.inBase()
+	if !base.Exact || !livesOnIn(base.Node, t.field.Node) {
+		for _, s := range steps {
+			if trail, found := s.trace(t); found {
+				return trail, true
+			}
+		}
+	}
+	if base.Exact {
+		return base.Trace(t.ctx, t.query), false
+	}
+	return t.toOwnSource(), false
+}
+
+// livesOnIn reports whether merging alone can have made a built map or list of a written one.
+func livesOnIn(written, built *manifest.Node) bool {
+	for name := range written.All() {
+		if built.Child(name) == nil {
+			return false
+		}
+	}
+	return written.Kind == built.Kind
 }
 
 func (t *tracing) toOwnSource() render.Trail {
@@ -182,67 +211,4 @@ func (t *tracing) inBase() render.Field {
 // sameScalar allows for Kustomize reading YAML 1.2, in which yes and on are words.
 func sameScalar(field render.Field, value string) bool {
 	return field.Exact && !field.Node.IsCollection() && (field.Node.Value == value || field.Written() == value)
-}
-
-// counterpart follows the steps of a built value through a document that went into it. Lists may be in
-// another order there. byIndex lets an item that nothing else identifies be the one at the same position.
-func counterpart(from render.Field, built *manifest.Node, steps []string, onKey, byIndex bool) render.Field {
-	list := ""
-	for _, name := range steps {
-		item := built.Child(name)
-		if built.Is(manifest.List) {
-			name = matchingItem(from.Value(), built, item, name, list, byIndex)
-		}
-		from, built, list = from.Key(name), item, name
-	}
-	from.OnKey = onKey && from.Exact
-	return from
-}
-
-// mergeKeys name the field by which a strategic merge tells a list's items apart, where that is not name.
-var mergeKeys = map[string][]string{
-	"ports": {"containerPort", "port"}, "volumeMounts": {"mountPath"}, "volumeDevices": {"devicePath"},
-	"hostAliases": {"ip"}, "topologySpreadConstraints": {"topologyKey"},
-}
-
-// matchingItem returns the index in candidates of a built list's item, or "".
-func matchingItem(candidates, built, item *manifest.Node, index, list string, byIndex bool) string {
-	keys := mergeKeys[list]
-	if keys == nil {
-		keys = []string{"name"}
-	}
-	key := ""
-	if i := slices.IndexFunc(keys, func(key string) bool { return item.Child(key).IsScalar() }); i >= 0 {
-		key = keys[i]
-	}
-	best, bestScore := "", 0
-	for at, candidate := range candidates.All() {
-		if key != "" && candidate.Scalar(finding.Path(key)) != item.Scalar(finding.Path(key)) {
-			continue
-		}
-		score := 2 * sharedScalars(candidate, item)
-		if score > 0 && at == index {
-			score++
-		}
-		if score > bestScore {
-			best, bestScore = at, score
-		}
-	}
-	// A name may have got a prefix or a hash since.
-	same := candidates.Child(index)
-	isRenamed := key == "" || same.Scalar(finding.Path(key)) != "" && strings.Contains(item.Scalar(finding.Path(key)), same.Scalar(finding.Path(key)))
-	if best == "" && candidates.Len() == built.Len() && (isRenamed || byIndex) {
-		return index
-	}
-	return best
-}
-
-func sharedScalars(a, b *manifest.Node) (count int) {
-	if a.IsScalar() && b.IsScalar() && a.Value == b.Value {
-		return 1
-	}
-	for name, inner := range a.All() {
-		count += sharedScalars(inner, b.Child(name))
-	}
-	return count
 }

@@ -21,6 +21,8 @@ type Document struct {
 	Unknown Unknown
 	// CreatedOnly is set on what is never updated, such as the files in a chart's crds folder.
 	CreatedOnly bool
+	// LacksDependency is set when its chart was rendered without one.
+	LacksDependency bool
 
 	limits manifest.Limits
 	parse  sync.Once
@@ -42,7 +44,7 @@ const (
 // Derive returns a document with other text, which is written where d is.
 func (d *Document) Derive(text []byte, origin Origin) *Document {
 	derived := NewDocument(text, origin, d.WrittenAt(), d.limits)
-	derived.Unknown, derived.CreatedOnly = d.Unknown, d.CreatedOnly
+	derived.Unknown, derived.CreatedOnly, derived.LacksDependency = d.Unknown, d.CreatedOnly, d.LacksDependency
 	return derived
 }
 

@@ -23,6 +23,8 @@ type Query struct {
 	Missing string
 	// NeedsString is set when the value is a number or a boolean, and should be a string.
 	NeedsString bool
+	// NeedsScalar is set when the value is a map or a list, and should be neither.
+	NeedsScalar bool
 	// IsMendedBy reports whether the fault would be gone with another value. It tells which part of
 	// a value is to blame, and is nil where that cannot be tried.
 	IsMendedBy func(value string) bool
@@ -44,6 +46,10 @@ type Trail struct {
 	WholeFile bool
 	// Secret is set when the value is, or came from, a Secret's.
 	Secret bool
+	// SharesLine is set when something on the spot's line may be secret, so that the line is not to be shown.
+	SharesLine bool
+	// NeedsAbsent is set when the value is one that a dependency which is not at hand may have given.
+	NeedsAbsent bool
 	// Unknown is set when the value depends on one that only the cluster has. Known is set when it cannot.
 	Unknown, Known bool
 	Related        []finding.Related
@@ -98,6 +104,17 @@ func (t Trail) Partly() Trail {
 	return t
 }
 
+// Hiding keeps the trail's line from being shown if it has one of some secrets.
+func (t Trail) Hiding(secrets redact.Values) Trail {
+	if len(secrets) == 0 || t.Spot.Tree == nil {
+		return t
+	}
+	text, marked := t.Spot.Tree.Document.Text, t.Spot.Marked()
+	line := string(text[manifest.LineStart(text, marked.Start):manifest.LineEnd(text, marked.Start)])
+	t.SharesLine = t.SharesLine || secrets.Withhold(line) != line || t.Spot.Node.IsScalar() && slices.Contains(secrets, t.Spot.Node.Value)
+	return t
+}
+
 // Editable moves a trail that ends in pulled or packed files to the entry that brings them in.
 func (t Trail) Editable(ctx context.Context, role finding.Role, entry Field) Trail {
 	if t.File == nil || !t.File.Tree.Foreign || entry.Document == nil {
@@ -105,13 +122,14 @@ func (t Trail) Editable(ctx context.Context, role finding.Role, entry Field) Tra
 	}
 	moved := entry.Where(ctx).Partly().Through(role, t)
 	moved.Related, moved.Secret, moved.Option = append(moved.Related, t.Related...), t.Secret, t.Option
+	moved.NeedsAbsent = t.NeedsAbsent
 	return moved
 }
 
 // Place is the trail's end, with an excerpt if that is safe.
 func (t Trail) Place() finding.Place {
 	switch document := t.Spot.Tree; {
-	case t.Secret:
+	case t.Secret, t.SharesLine:
 		return t.Spot.Place()
 	case document.Objects == nil && document.Root == nil:
 		// A template's text shows no values.

@@ -78,6 +78,10 @@ func (c *comparisons) add(t *testing.T, name string, ours render.Output, tool fu
 	}
 	output, err := tool()
 	switch {
+	case err != nil && strings.Contains(err.Error(), "missing in charts/"):
+		// Helm takes a file:// dependency only once it has been packaged.
+		c.notAtHand++
+		return
 	case err != nil && isRefused:
 		c.bothRefuse++
 		return

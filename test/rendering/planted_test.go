@@ -9,6 +9,7 @@ import (
 
 	"github.com/kubevet/kubevet/api"
 	"github.com/kubevet/kubevet/policy/finding"
+	"github.com/kubevet/kubevet/policy/manifest"
 	"github.com/kubevet/kubevet/source/render"
 )
 
@@ -48,14 +49,27 @@ func (p *planted) explains(e reported) bool {
 	if p.isNear(e.Source, e.Line) || leadsToFault {
 		return true
 	}
-	text := e.lines[e.Line-1]
-	at := parseLine(text)
-	isObjectItself := e.Source == e.result.Source && (e.Line == e.result.Line || at.key == "apiVersion" || at.key == "kind")
-	isAction := strings.Contains(text, "{{")
-	// The line has the field or the nearest parent that is written, or the value that the message quotes.
-	steps := finding.Path(e.Field).Steps()
-	hasField := at.key != "" && (slices.Contains(steps, at.key) || strings.Contains(e.Message, at.key))
-	isItemOfField := at.isItem() && slices.ContainsFunc(steps, finding.IsIndex)
-	value := strings.Trim(at.value[strings.Index(at.value, "=")+1:], `"'`)
-	return isObjectItself || isAction || hasField || isItemOfField || value != "" && strings.Contains(e.Message, value)
+	at, field := parseLine(e.lines[e.Line-1]), e.nearestField()
+	isObjectItself := e.Source == e.result.Source && (e.Line == e.result.Line || at.key == "apiVersion" || at.key == "kind" || at.key == "name" && len(field.Steps) == 0)
+	hasKey := at.key != "" && (slices.Contains(field.Steps, at.key) || field.Node.Child(at.key) != nil)
+	switch value := strings.Trim(at.value[strings.Index(at.value, "=")+1:], `"'`); {
+	case isObjectItself:
+		return true
+	case strings.Contains(at.text, "{{"):
+		// An action counts if it is the object's template's, or is reached from there, and writes no other field.
+		isOwn := e.Source == e.result.Source || slices.ContainsFunc(e.Related, func(r api.Related) bool { return r.Source == e.result.Source })
+		return isOwn && (at.key == "" || hasKey)
+	case !at.hasScalar():
+		return hasKey
+	default:
+		// The field has the line's value, or a Secret hides it.
+		return strings.Contains(string(field.Node.JSON()), value) || hasKey && e.result.Kind == "Secret"
+	}
+}
+
+// nearestField is as much of the error's field as the rendered object has.
+func (e reported) nearestField() manifest.Spot {
+	objects := manifest.One("", []byte(e.result.Rendered)).Parse(manifest.NoLimits).Objects
+	i := slices.IndexFunc(objects, func(o *manifest.Object) bool { return o.Kind == e.result.Kind })
+	return objects[max(i, 0)].Top().Find(finding.Path(e.Field))
 }

@@ -109,6 +109,7 @@ type garden struct {
 	random  *rand.Rand
 	// sites has, for each role, the files of that role in each unit.
 	sites map[string][]site
+	drawn map[string]bool
 	// before has the errors of each unit as it stands.
 	before map[*render.Unit]map[string]bool
 }
@@ -119,7 +120,7 @@ type site struct {
 }
 
 func (g *garden) survey(units []*render.Unit) {
-	g.sites = map[string][]site{}
+	g.sites, g.drawn = map[string][]site{}, map[string]bool{}
 	for _, unit := range units {
 		if len(unit.Documents) == 0 || unit.Failed() {
 			continue
@@ -168,24 +169,40 @@ func roleOf(file *tree.File, unit *render.Unit) string {
 
 func pick[T any](random *rand.Rand, all []T) T { return all[random.IntN(len(all))] }
 
-// plant returns nil if the kind of fault that it has drawn fits no line of the file that it has drawn.
+// plant returns nil if no kind of fault fits the file that it has drawn, or if it has drawn the same fault before.
 func (g *garden) plant() *planted {
 	role := pick(g.random, slices.Sorted(maps.Keys(g.sites)))
 	where := pick(g.random, g.sites[role])
-	file, kind := pick(g.random, where.files), pick(g.random, faults)
+	file := pick(g.random, where.files)
 	lines := strings.Split(string(file.Text), "\n")
-	var fitting []int
+	parsed := make([]line, len(lines))
 	for i, text := range lines {
-		if l := parseLine(text); !strings.HasPrefix(strings.TrimSpace(text), "#") && kind.fits(l) {
-			fitting = append(fitting, i)
+		parsed[i] = parseLine(text)
+	}
+	var kind fault
+	var fitting []int
+	for _, drawn := range g.random.Perm(len(faults)) {
+		kind = faults[drawn]
+		for i, l := range parsed {
+			if !strings.HasPrefix(strings.TrimSpace(l.text), "#") && kind.fits(l) {
+				fitting = append(fitting, i)
+			}
+		}
+		if len(fitting) > 0 {
+			break
 		}
 	}
 	if len(fitting) == 0 {
 		return nil
 	}
 	at := pick(g.random, fitting)
-	p := &planted{FS: g.files, unit: where.unit, role: role, fault: kind.name, file: file.Path, was: parseLine(lines[at]), lines: []int{at + 1}}
+	p := &planted{FS: g.files, unit: where.unit, role: role, fault: kind.name, file: file.Path, was: parsed[at], lines: []int{at + 1}}
 	p.now = kind.make(p.was)
+	key := fmt.Sprint(p.file, at, p.now)
+	if g.drawn[key] {
+		return nil
+	}
+	g.drawn[key] = true
 	if len(p.now) == 0 {
 		p.lines = append(p.lines, parentOf(lines, at)+1)
 	}
@@ -217,7 +234,7 @@ func (g *garden) errorsOf(p *planted) []reported {
 
 func (g *garden) check(unit *render.Unit, files fs.FS) (all []reported) {
 	folder, values := chartOf(unit)
-	request := policy.Request{Tree: &tree.Tree{FS: files, Layout: tree.Layout{Paths: []string{folder}}}}
+	request := policy.Request{Tree: &tree.Tree{FS: files, Layout: tree.Layout{Paths: []string{folder}}}, Options: policy.Options{Rendered: true}}
 	if unit.IsChart {
 		// A chart with a release name is one unit, whatever values files it has.
 		request.Release.Name = "release-name"
