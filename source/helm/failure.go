@@ -30,6 +30,8 @@ type failure struct {
 	Source        int
 	// Caller is the template that led to a helper's failure.
 	Caller *failure
+	// Reads is the key of the top chart's values that the failing action names, if it names one.
+	Reads []string
 	// Key, if set, is the value to blame. IsSchema is set when a schema's Keyword refuses it.
 	Key      []string
 	OnKey    bool
@@ -75,6 +77,9 @@ func (p *prepared) explain(err error) (f failure, template string) {
 	if steps := executing().FindAllStringSubmatchIndex(text, -1); steps != nil {
 		last := steps[len(steps)-1]
 		f.Message = fmt.Sprintf("the template fails at %s: %s", text[last[2]:last[3]], text[last[1]:])
+		if chain := valuesChain().FindStringSubmatch(text[last[2]:last[3]]); chain != nil && template != "" {
+			f.Reads = p.keyIn(template, chain[1])
+		}
 	}
 	const longest = 1000
 	f.Message = strings.ToValidUTF8(strings.Join(strings.Fields(f.Message[:min(len(f.Message), longest)]), " "), "")

@@ -81,6 +81,11 @@ func trace(q traceRequest, deadline time.Time) (r traceResult) {
 		actions, isLiteral = locate(q.Inside.Start, q.Inside.End, &traceResult{})
 	}
 	if isLiteral || q.InText {
+		// A field that is not written may take its default from one on the same line.
+		if len(m.run.absent) > 0 && q.IsCollection {
+			actions, _ = locate(q.Start, manifest.NextLine(q.Document.Text, q.Start), &traceResult{})
+			r.NeedsAbsent = m.run.namesAbsent(actions)
+		}
 		return r
 	}
 	p := &prober{marking: m, q: q, actions: actions, deadline: deadline}

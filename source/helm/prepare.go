@@ -130,6 +130,15 @@ func prepareWith(q request, values map[string]any) (*prepared, *failure) {
 
 func (p *prepared) values() map[string]any { return p.top["Values"].(common.Values) }
 
+// keyIn turns what follows .Values in a template into a key of the top chart's values.
+func (p *prepared) keyIn(template, chain string) []string {
+	key := strings.Split(chain, ".")[1:]
+	for c := p.chartOf[template]; !c.IsRoot(); c = c.Parent() {
+		key = slices.Insert(key, 0, c.Name())
+	}
+	return key
+}
+
 func merge(values map[string]any, source wireValues) (map[string]any, error) {
 	switch {
 	case source.Assignment != "" && source.AsString:

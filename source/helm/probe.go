@@ -32,7 +32,8 @@ type hit struct {
 	Text          *position
 	// Whole is set when the field is this value and nothing else. Changed is set when a function has turned it into another.
 	Whole, Changed bool
-	IsString       bool
+	// IsTemplate is set on a value that may take parts of the field from other values.
+	IsString, IsTemplate bool
 	// Inside is the text within a longer value that the field was taken from.
 	Inside string
 	// Without is the field's value with a harmless one in the place of this.
@@ -69,7 +70,7 @@ func (p *prober) find() (hits []hit) {
 	}
 	for _, search := range searches {
 		found := search()
-		if len(found) == 1 && found[0].Whole {
+		if slices.ContainsFunc(found, func(h hit) bool { return h.Whole }) {
 			return found
 		}
 		hits = append(hits, found...)
@@ -111,8 +112,8 @@ func (p *prober) findScalar() []hit {
 		if !strings.Contains(strings.ToLower(changed.Value), after) && changed.Value != encoded {
 			continue
 		}
-		if h.Whole || changed.Value == encoded {
-			h.Whole = true
+		h.Whole, h.IsTemplate = h.Whole || changed.Value == encoded, h.Changed && strings.Contains(before, "{{")
+		if h.Whole && !h.IsTemplate {
 			return []hit{h}
 		}
 		hits = append(hits, h)
@@ -227,13 +228,9 @@ func (p *prober) mayHaveGiven(value any) bool {
 
 // missingKeys are those that the actions name, and that the values lack.
 func (p *prober) missingKeys() (missing []candidate) {
-	var prefix []string
-	for c := p.run.chartOf[p.template]; !c.IsRoot(); c = c.Parent() {
-		prefix = slices.Insert(prefix, 0, c.Name())
-	}
 	// The last is the nearest to the field.
 	for _, chain := range slices.Backward(valuesChain().FindAllStringSubmatch(p.actions, -1)) {
-		key := slices.Concat(prefix, strings.Split(chain[1], ".")[1:])
+		key := p.run.keyIn(p.template, chain[1])
 		if _, found := valueAt(p.run.values(), key); !found && len(missing) < mostProbes/4 {
 			missing = append(missing, candidate{key: key})
 		}

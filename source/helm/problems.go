@@ -147,7 +147,7 @@ func (r *rendering) placeFailure(ctx context.Context, failure failure, f *findin
 		trail = trail.Through(finding.Template, r.inFile(ctx, failure.Caller.File, failure.Caller.Line))
 	}
 	if !failure.IsSchema && failure.Key == nil {
-		return trail
+		return r.throughNearest(ctx, trail, failure.Reads)
 	}
 	f.Field = pathOf(failure.Key)
 	if failure.IsSchema && isSensitive(failure.Key) {
@@ -162,4 +162,14 @@ func (r *rendering) placeFailure(ctx context.Context, failure failure, f *findin
 	// Nothing was rendered that could tell whether the value is meant for a Secret.
 	values.Secret = values.Secret || isSensitive(failure.Key) || !failure.IsSchema && found.field.Node.Is(manifest.String)
 	return values
+}
+
+// throughNearest adds the place of as much of a key as the values have.
+func (r *rendering) throughNearest(ctx context.Context, trail render.Trail, key []string) render.Trail {
+	for ; len(key) > 0; key = key[:len(key)-1] {
+		if found, isSet := r.setterOf(key); isSet && found.field.Document != nil {
+			return trail.Through(finding.Values, found.field.Where(ctx))
+		}
+	}
+	return trail
 }

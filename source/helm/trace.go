@@ -101,23 +101,23 @@ func (o *origin) toMissing(ctx context.Context, key []string, field render.Field
 		return o.toValues(ctx, found, render.Query{}, template).Partly()
 	}
 	name, parent := key[len(key)-1], key[:len(key)-1]
-	found, hasParent := o.setterOf(parent)
-	if !hasParent || found.source.Assignment != "" {
+	maps := slices.DeleteFunc(o.settersOf(parent), func(s setter) bool { return s.source.Assignment != "" })
+	for _, found := range maps {
+		for sibling := range found.field.Items() {
+			if !suggest.IsSlip(sibling.Name(), name) {
+				continue
+			}
+			if found.field = sibling.OnItsKey(); !strings.EqualFold(name, field.Name()) {
+				return template.Through(finding.Values, found.field.Where(ctx))
+			}
+			return o.toValues(ctx, found, render.Query{}, template).Partly()
+		}
+	}
+	// The top of a values file is no better a place than the template.
+	if len(maps) == 0 || o.top.isChartAt(parent) {
 		return template
 	}
-	for sibling := range found.field.Items() {
-		if !suggest.IsSlip(sibling.Name(), name) {
-			continue
-		}
-		if !strings.EqualFold(name, field.Name()) {
-			return template.Through(finding.Values, sibling.OnItsKey().Where(ctx))
-		}
-		found.field = sibling.OnItsKey()
-	}
-	if len(found.field.Steps) == 0 || len(parent) == 0 && !found.field.OnKey {
-		return template
-	}
-	return o.toValues(ctx, found, render.Query{}, template).Partly()
+	return o.toValues(ctx, maps[0], render.Query{}, template).Partly()
 }
 
 func (o *origin) isNameAtFault(field render.Field, q render.Query) bool {
@@ -135,9 +135,12 @@ func choose(hits []hit, q render.Query) (hit, bool) {
 	hits = slices.Clone(hits)
 	slices.SortStableFunc(hits, func(a, b hit) int { return len(a.Without) - len(b.Without) })
 	for _, h := range hits {
-		if q.Mends(h.Without) {
+		if !h.IsTemplate && q.Mends(h.Without) {
 			return h, true
 		}
+	}
+	if i := slices.IndexFunc(hits, func(h hit) bool { return h.IsTemplate && (h.Whole || q.Mends(h.Without)) }); i >= 0 {
+		return hits[i], true
 	}
 	return hit{}, false
 }

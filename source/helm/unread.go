@@ -126,7 +126,7 @@ func (s *unreadSearch) below(field render.Field, steps []string, chart *part, us
 				inner = append(inner, used)
 			}
 		}
-		_, isDefault := s.top.defaultOf(key)
+		isDefault := len(s.top.defaultsOf(key)) > 0
 		switch {
 		case chart != nil && chart.underKey(entry.Name()) != nil:
 			s.below(entry, key, chart.underKey(entry.Name()), append(inner, s.tops...))

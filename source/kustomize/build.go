@@ -74,6 +74,7 @@ func (p *Plan) BuildOnly(ctx context.Context, target render.Target, keep func(*r
 		b.explain(ctx, result.Failure, &out)
 	default:
 		b.addObjects(result.Objects, whole.isLenient, &out)
+		out.Secrets = append(out.Secrets, b.copiedSecrets()...)
 		out.Targets = append(out.Targets, b.patchTargets(isPartial)...)
 	}
 	return out

@@ -78,21 +78,25 @@ func (b *build) documentsOf(r *resource) (documents []*render.Document) {
 // failingOperation tries a JSON patch with ever fewer operations.
 func (b *build) failingOperation(ctx context.Context, root *layer, culprit entry) (render.Field, bool) {
 	patch, isPatch := culprit.value.(types.Patch)
-	if !isPatch || patch.Target == nil || len(culprit.documents) != 1 || !culprit.documents[0].Top().Node.Is(manifest.List) {
+	if !isPatch || len(culprit.documents) != 1 || !culprit.documents[0].Top().Node.Is(manifest.List) {
 		return render.Field{}, false
 	}
 	operations := slices.Collect(culprit.documents[0].Top().Items())
 	without, _ := b.run(ctx, root, extent{lastEntry: culprit.order - 1}) // with no answer, the first operation differs
-	first := sort.Search(len(operations), func(last int) bool {
-		var texts []string
-		for _, operation := range operations[:last+1] {
-			texts = append(texts, string(operation.Node.JSON()))
-		}
-		patch.Path, patch.Patch = "", "["+strings.Join(texts, ",")+"]"
+	// With only an operation that does nothing, the entry itself may be at fault.
+	texts := []string{`{"op": "copy", "from": "/kind", "path": "/kind"}`}
+	for _, operation := range operations {
+		texts = append(texts, string(operation.Node.JSON()))
+	}
+	first := sort.Search(len(texts), func(last int) bool {
+		patch.Path, patch.Patch = "", "["+strings.Join(texts[:last+1], ",")+"]"
 		r, err := b.run(ctx, root, extent{lastEntry: culprit.order, lastValue: patch})
 		return err != nil || r.Failure != without.Failure
-	})
-	if first == len(operations) {
+	}) - 1
+	switch first {
+	case -1:
+		return setting(culprit.field, "target"), true
+	case len(operations):
 		return render.Field{}, false
 	}
 	if known := []string{"add", "remove", "replace", "move", "copy", "test"}; !slices.Contains(known, operations[first].String("op")) {
@@ -104,7 +108,10 @@ func (b *build) failingOperation(ctx context.Context, root *layer, culprit entry
 // patchesSecret holds for a patch whose own text need not say that it is for a Secret.
 func patchesSecret(e entry) bool {
 	patch, isPatch := e.value.(types.Patch)
-	return isPatch && patch.Target != nil && (patch.Target.Kind == "" || strings.Contains(patch.Target.Kind, "Secret"))
+	if isPatch && patch.Target == nil {
+		return slices.ContainsFunc(e.documents, func(d *render.Document) bool { return !d.Top().Node.Has("kind") })
+	}
+	return isPatch && (patch.Target.Kind == "" || strings.Contains(patch.Target.Kind, "Secret"))
 }
 
 // within narrows a failing entry to the value that the error quotes, in its documents or in itself.

@@ -23,15 +23,14 @@ var rewordings = []struct {
 	{"the way into a list", lazy.Regexp(`accumulating (?:resources|components): |accumulateDirectory: "`), ""},
 	{"the second try, as a folder", lazy.Regexp(`(?s)': must build at directory.*`), ""},
 	{"a plugin's settings", lazy.Regexp("(?s)trouble configuring builtin \\w+ with config: `.*`: "), ""},
-	{"an inline patch", lazy.Regexp(`(?s) from \[patch: ".*"\]`), ""},
+	{"an inline patch", lazy.Regexp(`(?s) (from )?\[patch: ".*"\]`), ""},
 	{"a generator's address", lazy.Regexp(`merging from generator &\{.*?\}: `), ""},
 	{"an object's id", lazy.Regexp(`id resid\.ResId\{.*?Kind:"(\w*)".*?Name:"([^"]*)".*?\}`), "$1 $2"},
 	{"a whole object", lazy.Regexp(`(?s) in object \{.*`), ""},
-	{"a line in bytes", lazy.Regexp(`(?s)(line \d+ has invalid utf8 bytes).*`), "$1"},
+	{"a line in bytes", lazy.Regexp(`(?s)line \[[\d ]*\] has invalid utf8 bytes.*`), "a line is not in UTF-8"},
 	{"the decoder's steps", lazy.Regexp(`error unmarshaling JSON: while decoding JSON: json: `), ""},
 	{"the build's own folders", lazy.Regexp(`(^|[\s'"(])/\d+/`), "$1"},
 	{"the build's own files", lazy.Regexp(` in File: kubevet-resource-\d+\.yaml`), ""},
-	{"the marker", lazy.Regexp(`"?` + marker + `"?: ?"[\d ]+",? ?`), ""},
 }
 
 var layerInError = lazy.Regexp(`accumulation of path '/(\d+)[/']`)

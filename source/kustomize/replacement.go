@@ -3,6 +3,7 @@ package kustomize
 import (
 	"cmp"
 	"regexp"
+	"slices"
 	"strings"
 
 	"sigs.k8s.io/kustomize/api/types"
@@ -128,6 +129,38 @@ func (t *tracing) copiedFrom(selector *types.Selector, fieldPath string) copied 
 		}
 	}
 	return copied{}
+}
+
+// copiedSecrets returns the values of the build's Secrets, if a replacement or a variable may have put one into another object.
+func (b *build) copiedSecrets() (secrets redact.Values) {
+	isCopied := slices.ContainsFunc(b.variables, func(variable render.Field) bool { return setting(variable, "objref").String("kind") == "Secret" })
+	for _, l := range b.layers {
+		for _, s := range l.steps {
+			if replacement, ok := s.(replacementStep); ok {
+				source := decode[*types.SourceSelector](setting(replacement.entry, "source"))
+				isCopied = isCopied || source != nil && (source.Kind == "Secret" || source.Kind == "")
+			}
+		}
+	}
+	if !isCopied {
+		return nil
+	}
+	all := slices.Clone(b.built)
+	for _, from := range b.sources {
+		all = append(all, from.Document)
+	}
+	for _, document := range all {
+		for object := range document.Objects("Secret") {
+			for _, field := range []finding.Path{"data", "stringData"} {
+				for value := range object.At(field).Items() {
+					if object.Object.Secret {
+						secrets = append(secrets, value.String(""))
+					}
+				}
+			}
+		}
+	}
+	return secrets
 }
 
 // atFieldPath follows a path such as spec.containers.[name=web].image.

@@ -38,10 +38,8 @@ func TestPlantedFaultsAreReportedWhereTheyAre(t *testing.T) {
 		g.survey(r.units(t, defaultTarget()))
 		var objects, builds score
 		byRole, byKind := scores{}, scores{}
-		for tries := 0; objects.all < *wanted; tries++ {
-			if tries > 100**wanted {
-				t.Fatalf("only %d of %d faults have reached an object", objects.all, tries)
-			}
+		// A small repository may run out of faults.
+		for tries := 0; objects.all < *wanted && tries < 30**wanted; tries++ {
 			p := g.plant()
 			if p == nil {
 				continue
@@ -66,7 +64,7 @@ func TestPlantedFaultsAreReportedWhereTheyAre(t *testing.T) {
 			}
 		}
 		t.Logf("faults that reach an object: %s\nby place: %s\nby kind: %s\nfaults that break the rendering: %s", objects, byRole, byKind, builds)
-		if objects.found*100 < objects.all*95 {
+		if objects.all == 0 || objects.found*100 < objects.all*95 {
 			t.Errorf("found %s, want 95%%", objects)
 		}
 	})
