@@ -99,10 +99,12 @@ type renderedDocument struct {
 	Events []release.HookEvent
 }
 
-var renderTask = worker.NewTask("helm render", func(q request) (result, error) {
+var renderTask = worker.NewTask("helm render", func(q request) (result, error) { return renderRelease(q), nil })
+
+func renderRelease(q request) result {
 	run, failed := prepare(q)
 	if failed != nil {
-		return result{Failures: []failure{*failed}}, nil
+		return result{Failures: []failure{*failed}}
 	}
 	r := result{CRDs: run.crds, Absent: run.absent}
 	if !q.SkipSchema {
@@ -127,8 +129,8 @@ var renderTask = worker.NewTask("helm render", func(q request) (result, error) {
 	case q.HasCluster:
 		r.LiveCalls = run.findLiveCalls()
 	}
-	return r, nil
-})
+	return r
+}
 
 const notesFile = "NOTES.txt"
 

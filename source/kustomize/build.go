@@ -6,18 +6,15 @@ import (
 	"encoding/json"
 	"maps"
 	"path"
-	"regexp"
 	"slices"
 	"strconv"
-	"strings"
 
-	"sigs.k8s.io/kustomize/api/provenance"
 	"sigs.k8s.io/kustomize/api/types"
-	"sigs.k8s.io/kustomize/kyaml/resid"
 
 	"github.com/kubevet/kubevet/internal/worker"
 	"github.com/kubevet/kubevet/policy/finding"
 	"github.com/kubevet/kubevet/source/render"
+	"github.com/kubevet/kubevet/source/tree"
 )
 
 // build is one run of a plan.
@@ -27,6 +24,8 @@ type build struct {
 	sources []source
 	// numbers are the markers of each resource's documents.
 	numbers map[*resource][]int
+	// leftOut are the entries whose objects a partial build lacks, by their order.
+	leftOut map[int]entry
 	built   []*render.Document
 	objects []builtObject
 }
@@ -58,12 +57,10 @@ func (p *Plan) BuildOnly(ctx context.Context, target render.Target, keep func(*r
 		return out
 	}
 	isPartial := p.lacksObjects || keep != nil || len(out.Problems) > 0
-	whole := extent{lastEntry: p.entries, isLenient: keep != nil}
-	result, err := b.run(ctx, p.layers[0], whole)
-	if err == nil && result.Failure != "" && isPartial && !whole.isLenient {
-		whole.isLenient = true
-		result, err = b.run(ctx, p.layers[0], whole)
+	if isPartial {
+		b.leaveOutDemands()
 	}
+	result, err := b.run(ctx, p.layers[0], extent{lastEntry: p.entries, isPartial: isPartial})
 	switch {
 	case err != nil:
 		p.failInto(ctx, &out, p.layers[0], p.layers[0].top, p.session.WorkerFailure(err, "the build", "max-build-time"))
@@ -73,7 +70,7 @@ func (p *Plan) BuildOnly(ctx context.Context, target render.Target, keep func(*r
 	case result.Failure != "":
 		b.explain(ctx, result.Failure, &out)
 	default:
-		b.addObjects(result.Objects, whole.isLenient, &out)
+		b.addObjects(result.Objects, &out)
 		out.Secrets = append(out.Secrets, b.copiedSecrets()...)
 		out.Targets = append(out.Targets, b.patchTargets(isPartial)...)
 	}
@@ -109,24 +106,25 @@ type extent struct {
 	lastEntry int
 	// lastValue, if set, takes the place of the last entry's.
 	lastValue any
-	// isLenient leaves out, or rewrites, the entries that fail when their object is missing.
-	isLenient bool
+	// isPartial is set when some objects are missing.
+	isPartial bool
 }
 
 // run builds one layer.
 func (b *build) run(ctx context.Context, root *layer, only extent) (result, error) {
 	q := request{Root: root.virtualFolder()}
 	var keys [][]byte
+	reached := b.layersThatReachSchemas()
 	for _, l := range b.layers[root.id:] {
 		if !l.isWithin(root) {
 			break
 		}
-		q.Files = append(q.Files, wireFile{Path: path.Join(l.virtualFolder(), "kustomization.yaml"), Data: l.kustomization(only)})
+		q.Files = append(q.Files, wireFile{Path: path.Join(l.virtualFolder(), "kustomization.yaml"), Data: b.kustomization(l, only)})
 		for _, name := range slices.Sorted(maps.Keys(l.loads)) {
 			q.Files = append(q.Files, wireFile{Path: path.Join("/", strconv.Itoa(l.id), name), Data: l.loads[name].Data})
 		}
 		for i, r := range l.resources {
-			file := wireFile{Path: path.Join(l.virtualFolder(), resourceName(i)), FromHelm: r.chart != nil}
+			file := wireFile{Path: path.Join(l.virtualFolder(), resourceName(i)), FromHelm: r.chart != nil, KeepsSchemas: slices.ContainsFunc(reached, l.isWithin)}
 			for _, number := range b.numbers[r] {
 				file.Documents = append(file.Documents, wireDocument{number, b.sources[number].Text})
 			}
@@ -144,6 +142,36 @@ func (b *build) run(ctx context.Context, root *layer, only extent) (result, erro
 	})
 }
 
+// layersThatReachSchemas returns those in which a patch or a field path may lead into a CRD's schema. It must name the schema to do so.
+func (b *build) layersThatReachSchemas() (reached []*layer) {
+	inFile := func(f *tree.File) bool { return bytes.Contains(f.Text, []byte(schemaKey)) }
+	inEntry := func(e entry) bool {
+		return bytes.Contains(e.field.Value().JSON(), []byte(schemaKey)) || slices.ContainsFunc(e.documents, func(d *render.Document) bool { return d.MayHold(schemaKey) })
+	}
+	for _, l := range b.layers {
+		// Configurations also hold in the layers above.
+		if slices.ContainsFunc(l.lists["configurations"], inEntry) {
+			return b.layers[:1]
+		}
+		isReached := slices.ContainsFunc(slices.Collect(maps.Values(l.loads)), inFile)
+		for list, entries := range l.lists {
+			isReached = isReached || (list != "resources" || l.holdsPlugins) && slices.ContainsFunc(entries, inEntry)
+		}
+		if isReached {
+			reached = append(reached, l.owner())
+		}
+	}
+	return reached
+}
+
+// owner is the layer whose objects a component or a folder of plugins works on, and else the layer itself.
+func (l *layer) owner() *layer {
+	for l.parent != nil && (l.settings.Kind == types.ComponentKind || l.holdsPlugins) {
+		l = l.parent
+	}
+	return l
+}
+
 // virtualFolder keeps the layer's own path below a folder of its number, so that its relative paths hold.
 func (l *layer) virtualFolder() string { return path.Join("/", strconv.Itoa(l.id), l.folder) }
 
@@ -157,26 +185,26 @@ func (l *layer) isWithin(outer *layer) bool {
 }
 
 // kustomization writes a layer's file for the build.
-func (l *layer) kustomization(only extent) []byte {
+func (b *build) kustomization(l *layer, only extent) []byte {
 	var all map[string]any
 	settings, _ := json.Marshal(l.settings) // it came from JSON
 	_ = json.Unmarshal(settings, &all)
 	for list, entries := range l.lists {
 		var values []any
 		for _, e := range entries {
-			switch {
-			case e.order > only.lastEntry:
+			switch _, isLeftOut := b.leftOut[e.order]; {
+			case e.order > only.lastEntry, isLeftOut:
 			case e.order == only.lastEntry && only.lastValue != nil:
 				values = append(values, only.lastValue)
-			case only.isLenient:
-				values = append(values, withoutDemands(list, e)...)
+			case only.isPartial:
+				values = append(values, withTargets(list, e)...)
 			default:
 				values = append(values, e.value)
 			}
 		}
 		all[list] = values
 	}
-	if only.isLenient {
+	if only.isPartial {
 		// These come first, as patchesStrategicMerge would.
 		merges, _ := all["patchesStrategicMerge"].([]any)
 		patches, _ := all["patches"].([]any)
@@ -186,27 +214,7 @@ func (l *layer) kustomization(only extent) []byte {
 	return data
 }
 
-// withoutDemands returns an entry in a form that does not fail if its object is missing. A patch fails
-// when it finds its object by name, and not when it has a target.
-func withoutDemands(list string, e entry) []any {
-	patch, isPatch := e.value.(types.Patch)
-	if list == "replicas" || list == "vars" {
-		return nil
-	}
-	if list != "patchesStrategicMerge" && (!isPatch || patch.Target != nil) {
-		return []any{e.value}
-	}
-	var targeted []any
-	for _, document := range e.documents {
-		for object := range document.Objects() {
-			target := &types.Selector{ResId: resid.ResId{Gvk: resid.Gvk{Kind: object.Object.Kind}, Name: regexp.QuoteMeta(object.Object.Name)}}
-			targeted = append(targeted, types.Patch{Patch: string(object.Object.JSON), Target: target})
-		}
-	}
-	return targeted
-}
-
-func (b *build) addObjects(objects []builtObject, isLenient bool, out *render.Output) {
+func (b *build) addObjects(objects []builtObject, out *render.Output) {
 	b.objects = objects
 	asKustomize := b.metadataAsKustomize()
 	for _, object := range objects {
@@ -227,39 +235,10 @@ func (b *build) addObjects(objects []builtObject, isLenient bool, out *render.Ou
 			document.Template, document.CreatedOnly = o.source.Template, o.source.CreatedOnly
 			document.LacksDependency = o.source.LacksDependency
 		}
-		if b.lacksChanges || isLenient && b.hasVariable(object.JSON) {
+		if b.lacksChanges || b.hasUnfilled(object.JSON) {
 			document.Unknown = render.UnknownChanges
 		}
 		b.built = append(b.built, document)
 	}
 	out.Documents = append(out.Documents, b.built...)
-}
-
-// hasVariable reports whether an object still has a $(NAME) of vars.
-func (b *build) hasVariable(text []byte) bool {
-	return slices.ContainsFunc(b.variables, func(variable render.Field) bool {
-		return bytes.Contains(text, []byte("$("+variable.String("name")+")"))
-	})
-}
-
-// metadataAsKustomize mends what buildMetadata adds, which has the paths of the build's own file system, and this program's version.
-func (b *build) metadataAsKustomize() func([]byte) []byte {
-	if len(b.layers[0].settings.BuildMetadata) == 0 {
-		return func(text []byte) []byte { return text }
-	}
-	pairs := []string{`"kustomize-` + provenance.GetProvenance().Semver() + `"`, `"kustomize-v5"`}
-	for _, l := range b.layers {
-		rename := func(asBuilt, asWritten string) {
-			quoted, _ := json.Marshal(path.Join(l.asWritten, asWritten)) // it is text
-			pairs = append(pairs, ": "+path.Join(l.asBuilt, asBuilt)+`\n`, ": "+string(quoted[1:len(quoted)-1])+`\n`)
-		}
-		if l.file != nil {
-			rename("kustomization.yaml", path.Base(l.file.Path))
-		}
-		for i, r := range l.resources {
-			rename(resourceName(i), r.name)
-		}
-	}
-	replacer := strings.NewReplacer(pairs...)
-	return func(text []byte) []byte { return []byte(replacer.Replace(string(text))) }
 }

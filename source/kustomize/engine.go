@@ -37,6 +37,8 @@ type wireFile struct {
 	Data      []byte
 	Documents []wireDocument
 	FromHelm  bool
+	// KeepsSchemas is set when the schemas of its CRDs must go through the build.
+	KeepsSchemas bool
 }
 
 type wireDocument struct {

@@ -43,10 +43,7 @@ func (b *build) failingLayer(failure string) *layer {
 			l = b.layers[id]
 		}
 	}
-	for l.parent != nil && (l.settings.Kind == "Component" || l.holdsPlugins) {
-		l = l.parent
-	}
-	return l
+	return l.owner()
 }
 
 // causeOf is the end of an error, without the paths of the build's own file system.

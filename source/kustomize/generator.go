@@ -137,11 +137,7 @@ func (o *origin) mergedInto() *origin {
 	if g == nil || !g.merges {
 		return o
 	}
-	// A component merges into the objects of the layer that uses it.
-	scope := g.layer
-	for scope.parent != nil && scope.settings.Kind == types.ComponentKind {
-		scope = scope.parent
-	}
+	scope := g.layer.owner()
 	for _, earlier := range o.generators[:slices.Index(o.generators, g)] {
 		first := &origin{build: o.build, object: o.object, layer: earlier.layer, generator: earlier}
 		if earlier.kind == g.kind && earlier.layer.isWithin(scope) && slices.Contains(first.ownNames(), g.name) {

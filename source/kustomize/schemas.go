@@ -21,22 +21,15 @@ const (
 // schemas are as JSON, by the numbers in their markers.
 type schemas [][]byte
 
-// withoutSchemas sets none aside if anything but a CRD names them, as a patch must that reaches into one.
 func (q request) withoutSchemas() (request, schemas) {
 	var aside schemas
 	light := request{Root: q.Root, Files: slices.Clone(q.Files)}
 	for i, file := range q.Files {
-		if bytes.Contains(file.Data, []byte(schemaKey)) {
-			return q, nil
+		if file.KeepsSchemas {
+			continue
 		}
 		light.Files[i].Documents = slices.Clone(file.Documents)
 		for j, document := range file.Documents {
-			if !bytes.Contains(document.Text, []byte(schemaKey)) {
-				continue
-			}
-			if isPluginSettings(document.Text) {
-				return q, nil
-			}
 			light.Files[i].Documents[j].Text = aside.takeFrom(document.Text)
 		}
 	}

@@ -37,8 +37,8 @@ quoted: "b:\n  c: 2"
 		want       string
 		isVerbatim bool
 	}{
-		{"block", 1, "own.yaml:5:8", true},
-		{"quoted", 0, "own.yaml:6:9", false},
+		{"block", 1, "own.yaml:5", true},
+		{"quoted", 0, "own.yaml:6", false},
 	} {
 		trail := top.At(c.holder).Embedded(top.String(c.holder), false)[c.document].Top().At("b.c").Where(t.Context())
 		if got := trail.Place().String(); got != c.want || trail.Verbatim != c.isVerbatim {
@@ -50,7 +50,7 @@ quoted: "b:\n  c: 2"
 func TestATrailIntoPulledFilesMovesToTheEntryThatPullsThem(t *testing.T) {
 	entry, pulled := topOf(t, "chart: db\n", false).At("chart"), topOf(t, "a: 1\nport: 70000\n", true).At("port")
 	trail := pulled.Where(t.Context()).Editable(t.Context(), finding.Values, entry)
-	if got := fmt.Sprint(trail.Place(), " ", trail.Related[0].Place, " ", trail.Verbatim); got != "own.yaml:1:8 pulled.yaml:2:7 false" {
+	if got := fmt.Sprint(trail.Place(), " ", trail.Related[0].Place, " ", trail.Verbatim); got != "own.yaml:1 pulled.yaml:2 false" {
 		t.Errorf("got %s", got)
 	}
 }
