@@ -1,12 +1,12 @@
 package helm
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
-	"fmt"
-	"strconv"
 	"strings"
 
+	"helm.sh/helm/v4/pkg/chart/v2/loader"
 	"helm.sh/helm/v4/pkg/strvals"
 
 	"github.com/kubevet/kubevet/policy/finding"
@@ -35,7 +35,9 @@ func ValuesIn(ctx context.Context, documents []*render.Document, out *render.Out
 		if at, f, broken := document.SyntaxError(ctx, false); broken {
 			out.Fail(at, f)
 		} else if top := document.Top(); top.IsSet() && !top.Node.Is(manifest.Map) {
-			out.Fail(top.Where(ctx), render.Errorf("values must be a map"))
+			at := top.Where(ctx)
+			at.SharesLine = true
+			out.Fail(at, render.Errorf("values must be a map"))
 		} else if top.IsSet() {
 			all = append(all, Values{Field: top})
 		}
@@ -56,7 +58,23 @@ func ValuesFrom(ctx context.Context, s *render.Session, view tree.View, name str
 // ValuesOf takes a values file that has been read.
 func ValuesOf(ctx context.Context, s *render.Session, file *tree.File, out *render.Output) []Values {
 	out.Inputs = append(out.Inputs, file)
+	return readValues(ctx, s, file, out)
+}
+
+func readValues(ctx context.Context, s *render.Session, file *tree.File, out *render.Output) []Values {
+	if render.IsUTF16(file) {
+		if _, err := loader.LoadValues(bytes.NewReader(file.Data)); err != nil {
+			out.Fail(render.Trail{File: file, Spot: render.AtLine(file, 1).Spot, SharesLine: true}, render.NotUTF8("Helm"))
+			return nil
+		}
+	}
 	return ValuesIn(ctx, s.Documents(file), out)
+}
+
+// key is the first that an assignment sets. Its value may be a secret.
+func (v Values) key() string {
+	key, _, _ := strings.Cut(v.Assignment, "=")
+	return key
 }
 
 func (v Values) wire() wireValues {
@@ -99,78 +117,6 @@ func (v Values) secrets() (texts []string) {
 	return texts
 }
 
-func has(n *manifest.Node, steps []string) bool {
-	for _, step := range steps {
-		n = n.Child(step)
-	}
-	return n != nil
-}
-
-func descend(field render.Field, steps []string) render.Field {
-	for _, step := range steps {
-		field = field.Key(step)
-	}
-	return field
-}
-
-// setter is the last source that sets a key of the values.
-type setter struct {
-	// field is zero when the caller assigned the value.
-	field  render.Field
-	source Values
-	// rank is the source's position among the release's, or -1 for a chart's defaults.
-	rank  int
-	owner *part
-}
-
-// setterOf goes through the release's values, the chart's defaults and then its subcharts', as Helm coalesces them.
-func (r *rendering) setterOf(steps []string) (setter, bool) {
-	for _, key := range spellings(steps) {
-		for rank := len(r.release.Values) - 1; rank >= 0; rank-- {
-			source := r.release.Values[rank]
-			if !has(source.content(), key) {
-				continue
-			}
-			if source.Assignment != "" {
-				return setter{field: source.Field, source: source, rank: rank}, true
-			}
-			return setter{field: descend(source.Field, key), source: source, rank: rank}, true
-		}
-		if found, ok := r.top.defaultOf(key); ok {
-			return found, true
-		}
-	}
-	return setter{}, false
-}
-
-// spellings gives the keys under which a value may have been set, the strongest first: a subchart's
-// global values are its parent's.
-func spellings(steps []string) [][]string {
-	var keys [][]string
-	for i, step := range steps {
-		if step != "global" {
-			continue
-		}
-		for above := range i {
-			keys = append(keys, append(steps[:above:above], steps[i:]...))
-		}
-		break
-	}
-	return append(keys, steps)
-}
-
-func (p *part) defaultOf(steps []string) (setter, bool) {
-	for i := len(p.defaults) - 1; i >= 0; i-- {
-		if field := descend(p.defaults[i].Field, steps); field.Exact {
-			return setter{field: field, rank: -1, owner: p}, true
-		}
-	}
-	if len(steps) > 0 && p.underKey(steps[0]) != nil {
-		return p.underKey(steps[0]).defaultOf(steps[1:])
-	}
-	return setter{}, false
-}
-
 // pathOf spells the steps of a values key.
 func pathOf(steps []string) finding.Path {
 	var path finding.Path
@@ -192,19 +138,4 @@ func Assign(key, value string) string {
 // AssignText is Assign for text in which nothing has a special meaning.
 func AssignText(key, text string) string {
 	return key + "=" + strings.NewReplacer(`\`, `\\`, ",", `\,`, "{", `\{`).Replace(text)
-}
-
-// asWritten is a scalar of the values as a template prints it.
-func asWritten(value any) (text string, isScalar bool) {
-	switch value := value.(type) {
-	case string:
-		return value, true
-	case bool:
-		return strconv.FormatBool(value), true
-	case int64:
-		return strconv.FormatInt(value, 10), true
-	case float64:
-		return fmt.Sprint(value), true
-	}
-	return "", false
 }
