@@ -47,7 +47,7 @@ func NewCluster(objects []*ContextObject) *Cluster {
 	}
 	c.validating = bind(c, "ValidatingAdmissionPolicy", func(b *admissionv1.ValidatingAdmissionPolicyBinding) string { return b.Spec.PolicyName })
 	c.mutating = bind(c, "MutatingAdmissionPolicy", func(b *admissionv1.MutatingAdmissionPolicyBinding) string { return b.Spec.PolicyName })
-	c.plugins = apiserver.NewPlugins(decoded, len(c.validating)+len(c.mutating) > 0)
+	c.plugins = apiserver.NewPlugins(decoded)
 	return c
 }
 
@@ -90,6 +90,7 @@ func (c *Cluster) Mutate(ctx context.Context, r Request) []finding.Finding {
 	if tooMany := c.tooManyRules(); tooMany != nil {
 		return tooMany
 	}
+	r.Observed = r.Observed || len(c.validating)+len(c.mutating) > 0
 	found := c.plugins.Mutate(ctx, r.Request)
 	if len(c.mutating) == 0 || finding.HasErrors(found) {
 		return found

@@ -4,6 +4,8 @@ import (
 	"slices"
 
 	admissionv1 "k8s.io/api/admissionregistration/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apiserver/pkg/admission/plugin/cel"
 	"k8s.io/apiserver/pkg/admission/plugin/policy/mutating"
 	"k8s.io/apiserver/pkg/admission/plugin/policy/mutating/patch"
@@ -36,28 +38,30 @@ func (o *ContextObject) compiled() *program {
 // compiler holds what both kinds of policy have: variables and match conditions.
 type compiler struct {
 	*cel.CompositedCompiler
-	declared  cel.OptionalVariableDeclarations
-	matcher   matchconditions.Matcher
-	readsUser bool
+	declared cel.OptionalVariableDeclarations
+	matcher  matchconditions.Matcher
+	user     *userReaders
+	// matchesByUser is set when a match condition reads the user.
+	matchesByUser bool
 }
 
-func newCompiler(name string, params *admissionv1.ParamKind, variables []admissionv1.Variable, conditions []admissionv1.MatchCondition, onFailure *admissionv1.FailurePolicyType) *compiler {
+func newCompiler(policy runtime.Object, params *admissionv1.ParamKind, variables []admissionv1.Variable, conditions []admissionv1.MatchCondition, onFailure *admissionv1.FailurePolicyType) *compiler {
 	composited, err := cel.NewCompositedCompiler(environment.MustBaseEnvSet(environment.DefaultCompatibilityVersion()))
 	if err != nil {
 		panic(err) // the environment is upstream's own
 	}
 	c := &compiler{CompositedCompiler: composited, declared: cel.OptionalVariableDeclarations{HasParams: params != nil, HasAuthorizer: true}}
+	c.user = newUserReaders(policy, variables)
 	for _, variable := range variables {
 		c.CompileAndStoreVariable(&validating.Variable{Name: variable.Name, Expression: variable.Expression}, c.declared, environment.StoredExpressions)
-		c.readsUser = c.readsUser || readsUser(variable.Expression)
 	}
 	var accessors []cel.ExpressionAccessor
 	for _, condition := range conditions {
 		accessors = append(accessors, (*matchconditions.MatchCondition)(&condition))
-		c.readsUser = c.readsUser || readsUser(condition.Expression)
+		c.matchesByUser = c.matchesByUser || c.user.reads(condition.Expression)
 	}
 	if len(accessors) > 0 {
-		c.matcher = matchconditions.NewMatcher(c.conditions(accessors), onFailure, "policy", "validate", name)
+		c.matcher = matchconditions.NewMatcher(c.conditions(accessors), onFailure, "policy", "validate", policy.(metav1.Object).GetName())
 	}
 	return c
 }
@@ -68,20 +72,21 @@ func (c *compiler) conditions(accessors []cel.ExpressionAccessor) cel.ConditionE
 
 func compileValidating(policy *validating.Policy) *program {
 	spec := policy.Spec
-	c := newCompiler(policy.Name, spec.ParamKind, spec.Variables, spec.MatchConditions, spec.FailurePolicy)
-	p := &program{alwaysReadsUser: c.readsUser}
+	c := newCompiler(policy, spec.ParamKind, spec.Variables, spec.MatchConditions, spec.FailurePolicy)
+	p := &program{alwaysReadsUser: c.matchesByUser}
 	validations, messages := make([]cel.ExpressionAccessor, len(spec.Validations)), make([]cel.ExpressionAccessor, len(spec.Validations))
 	for i, v := range spec.Validations {
 		validations[i] = &validating.ValidationCondition{Expression: v.Expression, Message: v.Message, Reason: v.Reason}
-		if v.MessageExpression != "" {
+		// Without its computed message, a denial has its plain one.
+		if v.MessageExpression != "" && !c.user.reads(v.MessageExpression) {
 			messages[i] = &validating.MessageExpressionCondition{MessageExpression: v.MessageExpression}
 		}
-		p.readsUser = append(p.readsUser, readsUser(v.Expression))
+		p.readsUser = append(p.readsUser, c.user.reads(v.Expression))
 	}
 	var annotations []cel.ExpressionAccessor
 	for _, annotation := range spec.AuditAnnotations {
 		// One that names the user only records who it was.
-		if !readsUser(annotation.ValueExpression) {
+		if !c.user.reads(annotation.ValueExpression) {
 			annotations = append(annotations, &validating.AuditAnnotationCondition{Key: annotation.Key, ValueExpression: annotation.ValueExpression})
 		}
 	}
@@ -91,7 +96,7 @@ func compileValidating(policy *validating.Policy) *program {
 
 func compileMutating(policy *mutating.Policy) *program {
 	spec := policy.Spec
-	c := newCompiler(policy.Name, spec.ParamKind, spec.Variables, spec.MatchConditions, spec.FailurePolicy)
+	c := newCompiler(policy, spec.ParamKind, spec.Variables, spec.MatchConditions, spec.FailurePolicy)
 	declared := c.declared
 	declared.HasPatchTypes = true
 	evaluator := mutating.PolicyEvaluator{Matcher: c.matcher, CompositedCompiler: c.CompositedCompiler}
@@ -107,5 +112,5 @@ func compileMutating(policy *mutating.Policy) *program {
 		evaluator.Mutators = append(evaluator.Mutators, newPatcher(c.CompileMutatingEvaluator(accessor, declared, environment.StoredExpressions)))
 		expressions = append(expressions, accessor.GetExpression())
 	}
-	return &program{mutator: evaluator, alwaysReadsUser: c.readsUser || slices.ContainsFunc(expressions, readsUser)}
+	return &program{mutator: evaluator, alwaysReadsUser: c.matchesByUser || slices.ContainsFunc(expressions, c.user.reads)}
 }

@@ -1,6 +1,7 @@
 package admission
 
 import (
+	"bytes"
 	"slices"
 	"strings"
 
@@ -8,15 +9,37 @@ import (
 	"github.com/google/cel-go/common/ast"
 	"github.com/google/cel-go/common/operators"
 	"github.com/google/cel-go/parser"
+	admissionv1 "k8s.io/api/admissionregistration/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apiserver/pkg/admission/plugin/policy/validating"
 
 	"github.com/kubevet/kubevet/internal/lazy"
+	"github.com/kubevet/kubevet/policy/apiserver"
 	"github.com/kubevet/kubevet/policy/finding"
 )
 
-// readsUser reports whether a CEL expression takes the field userInfo from the request.
-func readsUser(expression string) bool {
-	if !strings.Contains(expression, "userInfo") || !strings.Contains(expression, "request") {
+// userReaders tells which of one policy's expressions depend on who sends the request.
+type userReaders struct {
+	// isNamed is set when some expression of the policy has the word userInfo. Without it, none can read the field.
+	isNamed bool
+	// variables are those that depend on the user.
+	variables []string
+}
+
+func newUserReaders(policy runtime.Object, variables []admissionv1.Variable) *userReaders {
+	u := &userReaders{isNamed: bytes.Contains(apiserver.Encode(policy), []byte("userInfo"))}
+	// A variable can use only those above it.
+	for _, variable := range variables {
+		if u.reads(variable.Expression) {
+			u.variables = append(u.variables, variable.Name)
+		}
+	}
+	return u
+}
+
+// reads reports whether an expression takes userInfo from the request, itself or through a variable.
+func (u *userReaders) reads(expression string) bool {
+	if !u.isNamed {
 		return false
 	}
 	reader, err := parser.NewParser(parser.EnableOptionalSyntax(true))
@@ -27,12 +50,11 @@ func readsUser(expression string) bool {
 	if len(errs.GetErrors()) > 0 {
 		return false
 	}
+	fields := map[string][]string{"request": {"userInfo"}, "variables": u.variables}
 	return slices.ContainsFunc(ast.MatchDescendants(ast.NavigateAST(parsed), ast.KindMatcher(ast.IdentKind)), func(name ast.NavigableExpr) bool {
-		if name.AsIdent() != "request" {
-			return false
-		}
+		wanted := fields[name.AsIdent()]
 		field, known := selectedField(name)
-		return !known || field == "userInfo"
+		return len(wanted) > 0 && (!known || slices.Contains(wanted, field))
 	})
 }
 

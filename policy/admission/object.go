@@ -37,7 +37,9 @@ type ContextObject struct {
 	program *program
 }
 
-func (o *ContextObject) is(kind string) bool { return o.Kind == kind && apiserver.IsBuiltInGroup(o.Group) }
+func (o *ContextObject) is(kind string) bool {
+	return o.Kind == kind && apiserver.IsBuiltInGroup(o.Group)
+}
 
 // String is how a finding names the object.
 func (o *ContextObject) String() string { return fmt.Sprintf("%s %q", o.Kind, o.Name) }

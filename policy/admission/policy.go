@@ -119,7 +119,9 @@ func (n namespaces) Get(name string) (*corev1.Namespace, error) {
 	return &corev1.Namespace{ObjectMeta: metav1.ObjectMeta{Name: name, Labels: map[string]string{corev1.LabelMetadataName: name}}}, nil
 }
 
-func (c *Cluster) matcher() *matching.Matcher { return matching.NewMatcher(namespaces{cluster: c}, nil) }
+func (c *Cluster) matcher() *matching.Matcher {
+	return matching.NewMatcher(namespaces{cluster: c}, nil)
+}
 
 // noAuthorizer has no opinion, and notes that it was asked.
 type noAuthorizer struct{ asked bool }

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"sync"
 
+	apiextensionstypes "k8s.io/apiextensions-apiserver/pkg/client/applyconfiguration"
 	"k8s.io/apiextensions-apiserver/pkg/crdserverscheme"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured/unstructuredscheme"
@@ -12,7 +13,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/managedfields"
 	"k8s.io/apiserver/pkg/admission"
 	"k8s.io/client-go/applyconfigurations"
-	clientscheme "k8s.io/client-go/kubernetes/scheme"
+	aggregatortypes "k8s.io/kube-aggregator/pkg/client/applyconfiguration"
 	"k8s.io/kube-openapi/pkg/validation/spec"
 
 	"github.com/kubevet/kubevet/policy/manifest"
@@ -78,19 +79,29 @@ func (customObjects) ConvertFieldLabel(schema.GroupVersionKind, string, string) 
 	return "", "", errors.ErrUnsupported
 }
 
-// merging holds a kind's schema as the field manager takes it. It is built on first use.
+// merging holds a custom resource's schema as the field manager takes it. It is built on first use.
 type merging struct {
 	once      sync.Once
 	converter managedfields.TypeConverter
 	err       error
 }
 
-var builtInTypes = sync.OnceValue(func() managedfields.TypeConverter { return applyconfigurations.NewTypeConverter(clientscheme.Scheme) })
+// Each of the server's three parts has its own schema, which takes a while to read.
+var (
+	coreTypes       = sync.OnceValue(func() managedfields.TypeConverter { return applyconfigurations.NewTypeConverter(scheme) })
+	definitionTypes = sync.OnceValue(func() managedfields.TypeConverter { return apiextensionstypes.NewTypeConverter(scheme) })
+	aggregatorTypes = sync.OnceValue(func() managedfields.TypeConverter { return aggregatortypes.NewTypeConverter(scheme) })
+)
 
 // TypeConverter knows which of the kind's lists are merged by a key.
 func (k *Kind) TypeConverter() (managedfields.TypeConverter, error) {
-	if k.Custom == nil && clientscheme.Scheme.Recognizes(k.GroupVersionKind) {
-		return builtInTypes(), nil
+	switch {
+	case k.Is("CustomResourceDefinition"):
+		return definitionTypes(), nil
+	case k.Is("APIService"):
+		return aggregatorTypes(), nil
+	case k.Custom == nil:
+		return coreTypes(), nil
 	}
 	k.merging.once.Do(func() {
 		k.merging.converter, k.merging.err = managedfields.NewTypeConverter(map[string]*spec.Schema{k.Kind: k.openAPISchema()}, true)
@@ -111,10 +122,7 @@ func (k *Kind) openAPISchema() *spec.Schema {
 	owners.AddExtension("x-kubernetes-list-type", "map")
 	owners.AddExtension("x-kubernetes-list-map-keys", []any{"uid"})
 
-	root := anyMap()
-	if k.Custom != nil {
-		root = k.Custom.Schema()
-	}
+	root := k.Custom.Schema()
 	root.SetProperty("metadata", *anyMap().SetProperty("finalizers", *finalizers).SetProperty("ownerReferences", *owners))
 	root.SetProperty("apiVersion", *spec.StringProperty()).SetProperty("kind", *spec.StringProperty())
 	var kinds []any

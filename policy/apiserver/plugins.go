@@ -1,6 +1,7 @@
 package apiserver
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -42,14 +43,12 @@ type Plugins struct {
 	priority             *priority.Plugin
 	runtimeClass         *runtimeclass.RuntimeClass
 	tolerations          *defaulttolerationseconds.Plugin
-	// observed is set when a policy could tell a pod with its token volume and tolerations from one without.
-	observed bool
 }
 
 // NewPlugins takes the decoded objects of one namespace, and those of the whole cluster.
-func NewPlugins(objects []runtime.Object, observed bool) *Plugins {
+func NewPlugins(objects []runtime.Object) *Plugins {
 	p := &Plugins{
-		priorities: &Store{}, runtimes: &Store{}, observed: observed,
+		priorities: &Store{}, runtimes: &Store{},
 		serviceAccount: serviceaccount.NewServiceAccount(), priority: priority.NewPlugin(), runtimeClass: runtimeclass.NewRuntimeClass(),
 		tolerations: defaulttolerationseconds.NewDefaultTolerationSeconds(),
 	}
@@ -85,16 +84,33 @@ func NewPlugins(objects []runtime.Object, observed bool) *Plugins {
 	return p
 }
 
-// Mutate gives a pod what the plugins would, in their order.
+// Mutate gives an object what the plugins would, in their order.
 func (p *Plugins) Mutate(ctx context.Context, r *Request) []finding.Finding {
 	pod, isPod := r.Object.internal.(*core.Pod)
-	if !isPod || r.Old != nil {
+	if !isPod {
+		protectStorage(r)
 		return nil
 	}
-	for _, limitRange := range p.limitRanges {
-		_ = limitranger.PodMutateLimitFunc(limitRange, pod) // it never fails
+	if r.Old == nil || r.Subresource == Resize {
+		for _, limitRange := range p.limitRanges {
+			_ = limitranger.PodMutateLimitFunc(limitRange, pod) // it never fails
+		}
+	}
+	if r.Old != nil {
+		// These put back what an update has removed.
+		return append(refusal(p.priority.Admit(ctx, r.Attributes(), nil), "spec.priority"), p.addTolerations(ctx, r)...)
 	}
 	return slices.Concat(p.addServiceAccount(ctx, r, pod), p.addPriority(ctx, r, pod), p.addTolerations(ctx, r), p.addRuntimeClass(ctx, r, pod))
+}
+
+// storageFinalizers are those of the plugin StorageObjectInUseProtection, whose package would link the kubelet's mounting code.
+var storageFinalizers = map[string]string{"PersistentVolumeClaim": "kubernetes.io/pvc-protection", "PersistentVolume": "kubernetes.io/pv-protection"}
+
+func protectStorage(r *Request) {
+	finalizer, object := storageFinalizers[r.Object.Kind.Kind], r.Object.Meta()
+	if finalizer != "" && r.Object.Kind.Custom == nil && r.Old == nil && !slices.Contains(object.GetFinalizers(), finalizer) {
+		object.SetFinalizers(append(slices.Clip(object.GetFinalizers()), finalizer))
+	}
 }
 
 func (p *Plugins) addServiceAccount(ctx context.Context, r *Request, pod *core.Pod) []finding.Finding {
@@ -105,7 +121,7 @@ func (p *Plugins) addServiceAccount(ctx context.Context, r *Request, pod *core.P
 		pod.Spec.ServiceAccountName = serviceaccount.DefaultServiceAccountName
 		pod.Spec.DeprecatedServiceAccount = serviceaccount.DefaultServiceAccountName //nolint:staticcheck // validation wants both
 	}
-	if !p.observed {
+	if !r.Observed {
 		return nil
 	}
 	written := len(pod.Spec.Volumes)
@@ -129,10 +145,15 @@ func renameVolume(pod *core.Pod, volume *core.Volume, name string) {
 
 func (p *Plugins) addPriority(ctx context.Context, r *Request, pod *core.Pod) []finding.Finding {
 	spec := &pod.Spec
-	if spec.PriorityClassName != "" && !p.priorities.Has(spec.PriorityClassName) {
-		if spec.Priority == nil {
-			spec.Priority = new(int32)
-		}
+	// No one can create a class with the system's prefix.
+	isSystem := strings.HasPrefix(spec.PriorityClassName, scheduling.SystemPriorityClassPrefix)
+	isAbsent := spec.PriorityClassName != "" && !p.priorities.Has(spec.PriorityClassName)
+	if isAbsent && isSystem {
+		return refusal(p.priority.Admit(ctx, r.Attributes(), nil), "spec.priorityClassName")
+	}
+	if isAbsent {
+		spec.Priority = cmp.Or(spec.Priority, new(int32))
+		spec.PreemptionPolicy = cmp.Or(spec.PreemptionPolicy, new(core.PreemptLowerPriority))
 		return nil
 	}
 	path := finding.Path("spec.preemptionPolicy")
@@ -147,7 +168,7 @@ func (p *Plugins) addPriority(ctx context.Context, r *Request, pod *core.Pod) []
 }
 
 func (p *Plugins) addTolerations(ctx context.Context, r *Request) []finding.Finding {
-	if !p.observed {
+	if !r.Observed || r.Subresource != "" {
 		return nil
 	}
 	return refusal(p.tolerations.Admit(ctx, r.Attributes(), nil), "spec.tolerations")

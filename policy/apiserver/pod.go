@@ -1,6 +1,9 @@
 package apiserver
 
 import (
+	"context"
+
+	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
@@ -10,6 +13,7 @@ import (
 	"k8s.io/kubernetes/pkg/apis/core/validation"
 	"k8s.io/kubernetes/pkg/controller"
 	daemon "k8s.io/kubernetes/pkg/controller/daemon/util"
+	deployment "k8s.io/kubernetes/pkg/controller/deployment/util"
 	"k8s.io/kubernetes/pkg/features"
 	kubeletqos "k8s.io/kubernetes/pkg/kubelet/qos"
 	"k8s.io/kubernetes/pkg/util/parsers"
@@ -32,6 +36,12 @@ func OOMScoreAdjust(pod *corev1.Pod, container *corev1.Container, nodeMemory int
 func PodFromTemplate(template *corev1.PodTemplateSpec, owner runtime.Object, reference *metav1.OwnerReference) *corev1.Pod {
 	pod, _ := controller.GetPodFromTemplate(template, owner, reference) // it fails only for an owner with no metadata
 	return pod
+}
+
+// AnnotateReplicaSet gives a Deployment's first ReplicaSet the annotations that its controller does.
+func AnnotateReplicaSet(set *appsv1.ReplicaSet, owner *appsv1.Deployment) {
+	const longestHistory = 2000
+	deployment.SetNewReplicaSetAnnotations(context.Background(), owner, set, "1", false, longestHistory)
 }
 
 // MakeDaemonPod adds what the DaemonSet controller does to run a pod on one node, whatever its state.

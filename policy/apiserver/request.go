@@ -70,6 +70,9 @@ type Request struct {
 	UID types.UID
 	// Repeats is set when the declarative rules and the warnings have been applied before, as to a pod's template.
 	Repeats bool
+	// Observed is set when something could tell a pod with its token volume and default tolerations from one without.
+	// They are always valid, so other pods are spared them.
+	Observed bool
 
 	warnings []string
 }

@@ -81,8 +81,9 @@ func (w Way) Others(m Manifest) (serverSideResult *apiserver.Draft, warnings []f
 	return merged, slices.Concat(warnings, found)
 }
 
+// lacksName holds where a create would make up a name, as it does for any LimitRange.
 func (m Manifest) lacksName() bool {
-	return m.meta().GetName() == "" && m.meta().GetGenerateName() != ""
+	return m.meta().GetName() == "" && (m.meta().GetGenerateName() != "" || m.Kind.Is("LimitRange"))
 }
 
 func needsName(rule finding.Rule) finding.Finding {

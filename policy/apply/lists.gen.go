@@ -52,4 +52,5 @@ var mergedLists = map[string][][]listKey{
 	"volumeMounts":                         {{{"mountPath", ""}}},
 	"volumes":                              {{{"name", ""}}},
 	"webhooks":                             {{{"name", ""}}},
+	"x-kubernetes-validations":             {{{"rule", ""}}},
 }

@@ -11,7 +11,8 @@ import (
 type listKey struct{ name, fallback string }
 
 // MayRepeat reports whether a list that server-side apply merges by key could have a null item, an
-// item with no key, or two with the same. It goes by the lists' names, so it may say so of a sound object.
+// item with no key, or two with the same. It also holds for a list of bytes.
+// It goes by the lists' names, so it may say so of a sound object.
 func MayRepeat(n *manifest.Node) bool {
 	n = n.Resolved()
 	if n.Kind == manifest.List {
@@ -23,11 +24,23 @@ func MayRepeat(n *manifest.Node) bool {
 	}
 	for key, value := range manifest.Pairs(n.Entries) {
 		value = value.Resolved()
-		if value.Kind == manifest.List && hasBadItem(value, mergedLists[key.Name()]) || value.IsCollection() && MayRepeat(value) {
+		if value.Kind == manifest.List && hasBadItem(value, mergedLists[key.Name()]) || value.IsCollection() && (listsBytes(key.Name(), value) || MayRepeat(value)) {
 			return true
 		}
 	}
 	return false
+}
+
+// listsBytes reports whether a list stands where base64 belongs. A create reads it as bytes, and server-side apply refuses it.
+func listsBytes(name string, value *manifest.Node) bool {
+	if name == "data" || name == "binaryData" {
+		for _, entry := range manifest.Pairs(value.Entries) {
+			if entry.Resolved().Kind == manifest.List {
+				return true
+			}
+		}
+	}
+	return value.Kind == manifest.List && (name == "caBundle" || name == "request")
 }
 
 // hasBadItem takes each way in which some kind merges a list of this name.

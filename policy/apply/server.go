@@ -15,6 +15,7 @@ import (
 
 	"github.com/kubevet/kubevet/internal/lazy"
 	"github.com/kubevet/kubevet/policy/apiserver"
+	"github.com/kubevet/kubevet/policy/decode"
 	"github.com/kubevet/kubevet/policy/finding"
 	"github.com/kubevet/kubevet/policy/manifest"
 )
@@ -37,6 +38,10 @@ func serverSide(m Manifest) (*apiserver.Draft, []finding.Finding) {
 		return nil, []finding.Finding{finding.ServerSideApply.New("", refused+"%v", withoutValues(err, m.Kind))}
 	}
 	merged.(metav1.Object).SetManagedFields(nil)
+	if m.Kind.Custom == nil {
+		// Decoding it again would turn an empty list into none, and some rules tell them apart.
+		return &apiserver.Draft{Kind: m.Kind, Object: merged, Result: decode.Result{JSON: apiserver.Encode(merged)}}, nil
+	}
 	next := m.Kind.Decode(manifest.Content{JSON: apiserver.Encode(merged)})
 	if !next.Sound() {
 		return nil, next.Findings
@@ -51,7 +56,7 @@ func refusedMetadata(m Manifest) []finding.Finding {
 		return nil
 	case m.lacksName():
 		f = needsName(finding.ServerSideApply)
-	case m.meta().GetManagedFields() != nil:
+	case m.meta().GetManagedFields() != nil && patchOf(m.JSON, m.Kind).GetManagedFields() != nil:
 		f = finding.ServerSideApply.New("metadata.managedFields", refused+"metadata.managedFields must be nil").WithHint("Remove managedFields.")
 	case m.meta().GetUID() != "" && m.Existing == nil:
 		f = finding.ServerSideApply.New("metadata.uid", refused+"the object has a uid, and no existing object has it").WithHint("Remove uid.")
@@ -87,7 +92,9 @@ func applyPatch(m Manifest) (runtime.Object, error) {
 	name := "deployer"
 	if m.Existing != nil {
 		managers := m.Existing.managers
-		isApply := func(entry metav1.ManagedFieldsEntry) bool { return entry.Operation == metav1.ManagedFieldsOperationApply }
+		isApply := func(entry metav1.ManagedFieldsEntry) bool {
+			return entry.Operation == metav1.ManagedFieldsOperationApply
+		}
 		if i := slices.IndexFunc(managers, isApply); i >= 0 {
 			name = managers[i].Manager
 		} else if first, err := manager.Apply(live, patchOf(m.Existing.applied, m.Kind), name, true); err == nil {

@@ -4,6 +4,7 @@ package controller
 
 import (
 	"maps"
+	"slices"
 
 	appsv1 "k8s.io/api/apps/v1"
 	batchv1 "k8s.io/api/batch/v1"
@@ -28,6 +29,15 @@ type Child struct {
 	Count int
 	// InOwner turns the path of one of the child's fields into the path that its owner has it at.
 	InOwner func(finding.Path) finding.Path
+}
+
+// HasChildren reports whether the object is a workload, or a pod that gets claims of its own.
+func HasChildren(object runtime.Object) bool {
+	if pod, isPod := object.(*corev1.Pod); isPod {
+		return slices.ContainsFunc(pod.Spec.Volumes, func(volume corev1.Volume) bool { return volume.Ephemeral != nil })
+	}
+	_, isWorkload := podspec.Of(object)
+	return isWorkload
 }
 
 // Children returns what the object's controller would create next. They may share its memory.

@@ -1,16 +1,12 @@
 package controller
 
 import (
-	"maps"
-	"strconv"
-
 	appsv1 "k8s.io/api/apps/v1"
-	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/util/intstr"
 	"k8s.io/apimachinery/pkg/util/validation"
 	"k8s.io/utils/ptr"
 
+	"github.com/kubevet/kubevet/policy/apiserver"
 	"github.com/kubevet/kubevet/policy/finding"
 )
 
@@ -24,31 +20,16 @@ func replicaSetOf(d *appsv1.Deployment) Child {
 	longestPrefix := validation.DNS1123SubdomainMaxLength - len("-"+Hash)
 	set := &appsv1.ReplicaSet{
 		ObjectMeta: metav1.ObjectMeta{
-			Name: d.Name[:min(len(d.Name), longestPrefix)] + "-" + Hash, Labels: template.Labels, Annotations: replicaSetAnnotations(d),
+			Name: d.Name[:min(len(d.Name), longestPrefix)] + "-" + Hash, Labels: template.Labels,
 			OwnerReferences: []metav1.OwnerReference{*ownedBy(d, "apps/v1", "Deployment")},
 		},
 		Spec: appsv1.ReplicaSetSpec{Replicas: d.Spec.Replicas, MinReadySeconds: d.Spec.MinReadySeconds, Selector: &selector, Template: template},
 	}
+	apiserver.AnnotateReplicaSet(set, d)
 	return newChild("apps/v1", "ReplicaSet", set, 1, func(path finding.Path) finding.Path {
 		if path.Within("metadata.labels") {
 			return finding.Path("spec.template").Join(path)
 		}
 		return path
 	})
-}
-
-func replicaSetAnnotations(d *appsv1.Deployment) map[string]string {
-	const prefix = "deployment.kubernetes.io/"
-	replicas, surge := int(ptr.Deref(d.Spec.Replicas, 1)), 0
-	if rolling := d.Spec.Strategy.RollingUpdate; rolling != nil {
-		surge, _ = intstr.GetScaledValueFromIntOrPercent(rolling.MaxSurge, replicas, true) // a bad amount adds nothing
-	}
-	annotations := maps.Collect(maps.All(d.Annotations))
-	delete(annotations, corev1.LastAppliedConfigAnnotation)
-	delete(annotations, prefix+"revision-history")
-	delete(annotations, appsv1.DeprecatedRollbackTo)
-	annotations[prefix+"revision"] = "1"
-	annotations[prefix+"desired-replicas"] = strconv.Itoa(replicas)
-	annotations[prefix+"max-replicas"] = strconv.Itoa(replicas + surge)
-	return annotations
 }

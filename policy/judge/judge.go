@@ -45,6 +45,8 @@ type Options struct {
 	// ExplainQoS asks for the class of the manifest's pod.
 	ExplainQoS bool
 	NodeMemory int64
+	// ListStored asks for the objects that the cluster would hold.
+	ListStored bool
 }
 
 // Verdict is what a cluster would say. Its findings have fields, and no places yet.
@@ -54,6 +56,8 @@ type Verdict struct {
 	// IsUpdate is set when the manifest was judged against its previous version.
 	IsUpdate bool
 	QoS      *qos.Explanation
+	// Stored has the manifest's object as JSON, and then those that controllers make of it, as far as the registry accepts them.
+	Stored [][]byte
 }
 
 // deployment is the path of one manifest.
@@ -63,7 +67,8 @@ type deployment struct {
 	cluster *admission.Cluster
 	usage   *admission.Usage
 	// pod is the manifest's own, or the one that its controllers make, once that has been admitted.
-	pod *corev1.Pod
+	pod    *corev1.Pod
+	stored [][]byte
 }
 
 // verdict shows the whole path. decoded, if it is not nil, is the manifest's draft.
@@ -119,6 +124,7 @@ func (r *Request) verdict(ctx context.Context, kind kinds.Found, decoded *apiser
 	if r.ExplainQoS {
 		d.explainQoS(kind.Kind, &v)
 	}
+	v.Stored = d.stored
 	return v
 }
 
@@ -141,6 +147,8 @@ func (d *deployment) send(draft *apiserver.Draft, existing *apply.Existing, coun
 }
 
 func (d *deployment) admissionRequest(received *apiserver.Request, count int) *admission.Request {
+	// An update is merged into what the plugins have added.
+	received.Observed = d.Previous != nil || d.ListStored
 	return &admission.Request{Request: received, PodSecurity: d.PodSecurity, Count: count, Usage: d.usage}
 }
 
@@ -153,6 +161,9 @@ func (d *deployment) validate(request *admission.Request) []finding.Finding {
 	if d.ExplainQoS && request.Object.Kind.Is("Pod") {
 		d.pod = request.Object.Versioned().(*corev1.Pod)
 	}
+	if d.ListStored {
+		d.stored = append(d.stored, apiserver.Encode(request.Object.ReadBack()))
+	}
 	return d.cluster.Validate(d.ctx, *request)
 }
 
@@ -162,17 +173,18 @@ func (d *deployment) runControllers(owner *admission.Request) []finding.Finding 
 		return nil
 	}
 	stored := owner.Object.Versioned()
-	if !d.ExplainQoS && d.cluster.IsPermissive(d.PodSecurity) && controller.IsPlain(stored) {
+	if !controller.HasChildren(stored) || !d.ExplainQoS && !d.ListStored && d.cluster.IsPermissive(d.PodSecurity) && controller.IsPlain(stored) {
 		return nil
 	}
 	var found []finding.Finding
-	for _, child := range controller.Children(stored) {
+	for _, child := range controller.Children(owner.Object.ReadBack()) {
 		request, refusals := d.send(child.Draft, nil, owner.Count*child.Count, true)
-		ofChild := d.asChildRefusals(child.Kind, refusals)
-		if !finding.HasErrors(ofChild) {
-			ofChild = slices.Concat(ofChild, d.validate(request), d.runControllers(request))
+		if finding.HasErrors(refusals) {
+			found = append(found, child.Rebase(d.asChildRefusals(child.Kind, refusals))...)
+			continue
 		}
-		found = append(found, child.Rebase(ofChild)...)
+		own := d.asChildRefusals(child.Kind, append(refusals, d.validate(request)...))
+		found = append(found, child.Rebase(append(own, d.runControllers(request)...))...)
 	}
 	return found
 }

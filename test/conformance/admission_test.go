@@ -27,9 +27,10 @@ func container(fields string) string {
 
 func inTemplate(patch string) string { return `{"spec": {"template": ` + patch + `}}` }
 
-func TestAdmission(t *testing.T) {
-	t.Parallel()
-	c := newComparison(t)
+func TestAdmission(t *testing.T) { inEachWay(t, compareAdmission) }
+
+func compareAdmission(t *testing.T, way api.ApplyWay) {
+	c := newComparison(t, way)
 	c.checker = newChecker(manifest.NewSource("admission.yaml", must(os.ReadFile("testdata/admission.yaml"))))
 	for _, o := range load("admission.yaml") {
 		c.install(t, o)
@@ -82,7 +83,7 @@ func TestAdmission(t *testing.T) {
 // A dry run takes up no quota, so the pods are created until one is refused.
 func TestQuotaHoldsAsManyReplicas(t *testing.T) {
 	t.Parallel()
-	c := &comparison{cluster: startCluster(t), t: t}
+	c := &comparison{cluster: startCluster(t, api.ApplyWayAny), t: t}
 	c.checker = newChecker(manifest.NewSource("admission.yaml", must(os.ReadFile("testdata/admission.yaml"))))
 	for _, o := range load("admission.yaml") {
 		c.install(t, o)
@@ -91,7 +92,7 @@ func TestQuotaHoldsAsManyReplicas(t *testing.T) {
 	const room = 5
 	for replicas := 1; replicas <= room+1; replicas++ {
 		deployment.set(number(fmt.Sprint(replicas)), "spec", "replicas")
-		pod := children(deployment)[0]
+		pod := tenant("Pod", "rationed")
 		pod.set(fmt.Sprint("app-", replicas), "metadata", "name")
 		a, result := c.create(pod, forReal), must(c.judge(mutant{object: deployment}))
 		if fits := replicas <= room; strings.Contains(a.status.Message, "exceeded quota") == fits || (result.Status == api.StatusValid) != fits {

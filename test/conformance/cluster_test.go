@@ -8,6 +8,7 @@ import (
 	"io"
 	"net/http"
 	"net/url"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -16,12 +17,11 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	utilnet "k8s.io/apimachinery/pkg/util/net"
 
+	"github.com/kubevet/kubevet/api"
 	"github.com/kubevet/kubevet/test/reference"
 )
 
 const (
-	dryRun     = "?fieldValidation=Strict&dryRun=All"
-	forReal    = "?fieldValidation=Strict"
 	plainJSON  = "application/json"
 	mergePatch = "application/merge-patch+json"
 )
@@ -30,11 +30,31 @@ const (
 type cluster struct {
 	*reference.Server
 	resources map[schema.GroupVersionKind]metav1.APIResource
+	// way is how objects are sent to it.
+	way api.ApplyWay
+	// live holds the installed objects as the server has them, by address.
+	live map[string][]byte
+	// kubectls has those that are idle.
+	kubectls chan *kubectl
 }
 
-func startCluster(t *testing.T) *cluster {
+var classes = load("classes.yaml")
+
+// startCluster starts a server with its default admission plugins, and the classes.
+func startCluster(t *testing.T, way api.ApplyWay) *cluster {
 	t.Helper()
-	c := &cluster{reference.Start(t, reference.Tool(t, "kube-apiserver-"+*version)), map[schema.GroupVersionKind]metav1.APIResource{}}
+	c := connect(reference.StartDefault(t, reference.Tool(t, "kube-apiserver-"+*version)))
+	for _, class := range classes {
+		c.install(t, class)
+	}
+	if c.way = way; way == api.ApplyWayClient {
+		c.startKubectls(t)
+	}
+	return c
+}
+
+func connect(server *reference.Server) *cluster {
+	c := &cluster{Server: server, resources: map[schema.GroupVersionKind]metav1.APIResource{}, way: api.ApplyWayAny, live: map[string][]byte{}}
 	var groups metav1.APIGroupList
 	c.get("/apis").into(&groups)
 	c.discover(schema.GroupVersion{Version: "v1"})
@@ -54,6 +74,11 @@ func (c *cluster) discover(gv schema.GroupVersion) {
 			c.resources[gv.WithKind(resource.Kind)] = resource
 		}
 	}
+}
+
+// served leaves out the objects whose kinds the server lacks.
+func (c *cluster) served(objects []object) []object {
+	return slices.DeleteFunc(objects, func(o object) bool { return c.resources[o.gvk()].Name == "" })
 }
 
 func root(gv schema.GroupVersion) string {
@@ -103,6 +128,10 @@ func (c *cluster) send(method, address, contentType string, body []byte) answer 
 	if err != nil {
 		return answer{code: http.StatusBadGateway, status: metav1.Status{Message: err.Error()}}
 	}
+	return answerOf(response)
+}
+
+func answerOf(response *http.Response) answer {
 	defer response.Body.Close()
 	a := answer{code: response.StatusCode, body: must(io.ReadAll(response.Body))}
 	if !a.ok() {
@@ -126,7 +155,10 @@ func (c *cluster) install(t *testing.T, o object) {
 	setStatus := func(status object) {
 		check(c.send(http.MethodPatch, c.address(o)+"/status", mergePatch, object{"status": map[string]any(status)}.json()))
 	}
-	check(c.create(withLastApplied(o), forReal))
+	if c.way == api.ApplyWayAny {
+		o = withLastApplied(o)
+	}
+	check(c.deploy(o, nil, forReal))
 	switch o.text("kind") {
 	case "PersistentVolumeClaim":
 		setStatus(object{"phase": "Bound", "capacity": o.at("spec", "resources", "requests")})
@@ -137,6 +169,7 @@ func (c *cluster) install(t *testing.T, o object) {
 		}
 		setStatus(object{"hard": o.at("spec", "hard"), "used": used})
 	}
+	c.live[c.address(o)] = c.get(c.address(o)).body
 }
 
 func (c *cluster) define(t *testing.T, crd object) {
@@ -156,6 +189,22 @@ func (c *cluster) awaitServed(t *testing.T, crd object) {
 			})
 		}
 	}
+}
+
+// awaitPolicies returns once the installed admission policies are in force. The server loads each kind of policy
+// as a whole, so it waits for one more of that kind, which marks a ConfigMap.
+func (c *cluster) awaitPolicies(t *testing.T) {
+	t.Helper()
+	markers := c.served(load("markers.yaml"))
+	for _, o := range markers {
+		c.install(t, o)
+	}
+	probe := parse([]byte(`{"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"name": "probe", "labels": {"probe": "true"}}}`))
+	mutates := slices.ContainsFunc(markers, func(o object) bool { return o.text("kind") == "MutatingAdmissionPolicy" })
+	eventually(t, "the policies are in force", func() bool {
+		a := c.create(probe, dryRun)
+		return len(a.warnings) > 0 && (!mutates || parse(a.body)["data"] != nil)
+	})
 }
 
 // eventually waits for the server's caches to catch up.

@@ -17,12 +17,20 @@ import (
 // trial is one mutant, with what the server and kubevet said of it.
 type trial struct {
 	mutant
+	way    api.ApplyWay
 	server answer
-	// child is the server's refusal of a pod or claim of a workload that it accepts.
+	// child is the server's refusal of what a controller makes of an object that it accepts.
 	child *answer
 	// forReal is the answer to a real create of a Service that only the dry run accepts.
 	forReal *answer
+	// isTaken is set when an apply that stands for a create has met an object of its name.
+	isTaken bool
 	result  api.Result
+
+	// made is the object and its descendants as a cluster with controllers has them, and foreseen as kubevet does.
+	made, foreseen []object
+	// isIdle is set when the controller had no cause to make a pod.
+	isIdle bool
 }
 
 // accepted takes a clash with another object, or a Binding's pod that could exist, as a pass: both come after validation.
@@ -45,6 +53,7 @@ const (
 	extraWarning   = "warning added"
 	silentDrop     = "dropped field not warned of"
 	falseDrop      = "kept field warned of"
+	otherChild     = "child differs"
 )
 
 // disagreement is one difference. detail is the error or warning that only one side has.
@@ -52,6 +61,8 @@ type disagreement struct {
 	*trial
 	aspect, detail string
 }
+
+func (d disagreement) isVerdict() bool { return d.aspect == falseAlarm || d.aspect == miss }
 
 // admissionRules gives kubevet's rule for each admission plugin, by words that the plugin's messages have.
 var admissionRules = map[string]*regexp.Regexp{
@@ -79,15 +90,20 @@ func describe(f api.Finding) string { return fmt.Sprintf("%s: %s [%s]", f.Field,
 func (t *trial) disagreements() (found []disagreement) {
 	report := func(aspect, detail string) { found = append(found, disagreement{t, aspect, detail}) }
 	switch passed := t.result.Status != api.StatusInvalid && t.result.Status != api.StatusUnreadable; {
+	case t.child != nil && !passed:
+		if rule := admissionRule(t.child.status.Message); rule != "" && !t.hasRule(rule) {
+			report(missingPath, t.child.status.Message)
+		}
 	case t.accepted() && !passed:
 		for _, f := range t.result.Errors {
 			report(falseAlarm, describe(f))
 		}
 	case t.child != nil:
-		report(miss, "its pod or claim: "+t.child.status.Message)
+		report(miss, "its child: "+t.child.status.Message)
 	case t.accepted():
 		t.compareWarnings(report)
 		t.compareDropped(report)
+		t.compareChildren(report)
 	case passed:
 		report(miss, t.server.status.Message)
 	default:

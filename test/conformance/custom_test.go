@@ -10,6 +10,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/intstr"
 
+	"github.com/kubevet/kubevet/api"
 	"github.com/kubevet/kubevet/policy/manifest"
 	"github.com/kubevet/kubevet/test/sample"
 )
@@ -51,11 +52,12 @@ type (
 
 var customTypes = map[string]reflect.Type{"Route": reflect.TypeFor[route](), "Pipeline": reflect.TypeFor[pipeline]()}
 
-func TestCustomResources(t *testing.T) {
-	t.Parallel()
-	c, objects := newComparison(t), load("custom.yaml")
+func TestCustomResources(t *testing.T) { inEachWay(t, compareCustomResources) }
+
+func compareCustomResources(t *testing.T, way api.ApplyWay) {
+	c, objects := newComparison(t, way), load("custom.yaml")
 	pipelines, seeds := objects[0], objects[1:]
-	c.checker = newChecker(source(pipelines)[0], manifest.NewSource("routes.yaml", []byte(sample.RouteCRD)))
+	c.checker = newChecker(sources(pipelines)[0], manifest.NewSource("routes.yaml", []byte(sample.RouteCRD)))
 	c.define(t, pipelines)
 
 	// A Route from before its CRD was tightened breaks a bound and a CEL rule.

@@ -46,6 +46,6 @@ func isSet(value any) bool {
 	return false
 }
 
-// rewritten matches what a create clears whatever the gates.
+// rewritten matches what a create clears or merges whatever the gates.
 var rewritten = regexp.MustCompile(`^(metadata|status|stringData|secrets|spec\.(configSource|podCIDRs|dataSource(Ref)?|extra|groups|uid|` +
-	`sessionAffinityConfig|internalTrafficPolicy))\.|deprecatedTopology|openAPIV3Schema`)
+	`sessionAffinityConfig|internalTrafficPolicy|tolerations))\.|deprecatedTopology|openAPIV3Schema`)

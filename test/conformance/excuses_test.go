@@ -20,40 +20,36 @@ type excuse struct {
 }
 
 var excuses = []excuse{
-	{"pod-template", func(d disagreement) bool {
-		return d.aspect == falseAlarm && d.child != nil && d.says(`\[(pod-template|limit-range|pod-security|resource-quota|admission-policy)\]$`)
-	}},
-	{"default-admission", func(d disagreement) bool {
-		return d.aspect == missingPath && d.says("when serviceAccountName is not set") ||
-			d.update && d.text("kind") == "Pod" && d.seed.at("spec", "serviceAccountName") == nil && d.says(`^spec(\.serviceAccountName: |: .*pod updates may not)`) && d.changesServiceAccount() ||
-			d.aspect == miss && d.onlyCauses("when serviceAccountName is not set") ||
-			(d.aspect == falseAlarm || d.aspect == extraPath) && d.says("a mirror pod may not|without corresponding RuntimeClass|priority admission computes")
-	}},
 	{"real-create", func(d disagreement) bool {
 		return (d.aspect == falseAlarm && (d.update || d.forReal != nil && !d.forReal.ok()) || d.aspect == extraPath) &&
 			d.says(`provided port is (not in the valid range|already allocated)`) ||
 			d.aspect == missingPath && d.says(`^spec\.(healthCheckNodePort|ports\S*nodePort): .*must be between`) &&
-				slices.ContainsFunc(d.result.Errors, func(f api.Finding) bool { return strings.Contains(f.Message, "provided port") })
+				d.reports("provided port")
 	}},
 	{"cluster-state", func(d disagreement) bool {
 		state := `metadata\.uid|ParseUint|has been modified|provided (port|IP) is already allocated|failed to allocate|admin access to devices requires`
-		return (d.aspect == miss || d.aspect == missingPath) && d.says(state) || d.aspect == extraPath && d.onlyCauses(state) ||
+		return d.isTaken || (d.aspect == miss || d.aspect == missingPath) && d.says(state) || d.aspect == extraPath && d.onlyCauses(state) ||
 			d.aspect == miss && d.update && d.at("status") != nil && d.says("merge key") ||
 			d.aspect == extraPath && d.update && d.text("kind") == "PersistentVolumeClaim" && d.says(`^metadata\.finalizers\[`)
 	}},
 	{"strict-patch", func(d disagreement) bool {
-		return d.update && (d.aspect == falseAlarm || d.aspect == extraPath) && d.says(`-bit integer.*\[wrong-type\]$|\.default: .*format int32|\[(unknown|newer)-field\]$`)
+		return (d.update || d.way == api.ApplyWayServer) && (d.aspect == falseAlarm || d.aspect == extraPath) && d.says(`-bit integer.*\[wrong-type\]$|\.default: .*format int32|\[(unknown|newer)-field\]$`)
 	}},
 	{"every-error", func(d disagreement) bool {
-		return d.aspect == extraPath && d.text("kind") == "Service" && d.onlyCauses(`^spec\.(clusterIP|ipFamil)`) ||
-			d.aspect == missingPath && d.says("some validation rules were not checked")
+		return d.aspect == extraPath && d.text("kind") == "Service" && d.onlyCauses(`^spec\.(clusterIP|ipFamil)`)
+	}},
+	{"echo", func(d disagreement) bool {
+		field, _, _ := strings.Cut(d.detail, ": ")
+		return d.aspect == missingPath && (d.says("some validation rules were not checked") ||
+			d.says("invalid label selector") && d.reports("^"+regexp.QuoteMeta(field)+`\.`) ||
+			d.says("does not match template") && d.reports(`^spec\.selector: Required`))
 	}},
 	{"later-wording", func(d disagreement) bool {
 		switch {
 		case *version == newest:
 			return false
 		case d.aspect == missingPath, d.aspect == extraPath:
-			return d.gvk().Group == "resource.k8s.io" || d.says(`ownerReferences|^scheduling\.tolerations|^namespace: `) ||
+			return d.says(`ownerReferences|^scheduling\.tolerations|^namespace: `) ||
 				d.gvk().Group == "example.com" && strings.Contains(d.server.status.Message, "ownerReferences") ||
 				d.update && (d.text("kind") == "VolumeAttachment" || d.text("kind") == "StatefulSet" && d.says("updates to statefulset spec|field is immutable"))
 		}
@@ -87,6 +83,11 @@ func (d disagreement) changesServiceAccount() bool {
 
 func (d disagreement) says(pattern string) bool {
 	return regexp.MustCompile(pattern).MatchString(d.detail)
+}
+
+// reports tells whether one of kubevet's errors matches.
+func (d disagreement) reports(pattern string) bool {
+	return slices.ContainsFunc(d.result.Errors, func(f api.Finding) bool { return regexp.MustCompile(pattern).MatchString(describe(f)) })
 }
 
 // onlyCauses reports whether the server refused the object, or its child, for no other reason than these.

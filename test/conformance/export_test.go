@@ -12,14 +12,17 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/kubevet/kubevet/policy/manifest"
+	"github.com/kubevet/kubevet/test/reference"
 )
 
 const crdKind = "CustomResourceDefinition"
 
 func TestSanitizedExportsSuitAnEmptyCluster(t *testing.T) {
 	t.Parallel()
-	first, second := startCluster(t), startCluster(t)
-	seeds := slices.DeleteFunc(first.seeds(t), func(o object) bool { return !slices.Contains(first.resources[o.gvk()].Verbs, "get") })
+	// The further objects may be webhooks, which must not be called.
+	binary := reference.Tool(t, "kube-apiserver-"+*version)
+	first, second := connect(reference.Start(t, binary)), connect(reference.Start(t, binary))
+	seeds := first.withVerb("get", first.seeds(t))
 	checker, counts := newChecker(), counter{}
 	move := func(o object) (exported bool) {
 		if first.resources[o.gvk()].Name == "" {

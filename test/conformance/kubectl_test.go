@@ -1,73 +1,55 @@
 package conformance
 
 import (
-	"encoding/json"
+	"bytes"
 	"net/http"
-	"reflect"
-	"regexp"
+	"os"
+	"os/exec"
+	"sync/atomic"
+	"testing"
 
-	corev1 "k8s.io/api/core/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/types"
-	"k8s.io/apimachinery/pkg/util/jsonmergepatch"
-	"k8s.io/apimachinery/pkg/util/strategicpatch"
-	"k8s.io/client-go/rest"
+	"github.com/kubevet/kubevet/api"
+	"github.com/kubevet/kubevet/test/reference"
 )
 
-var missingNamespace = regexp.MustCompile(`namespaces ".*" not found|failed to lookup namespace`)
-
-// create sends what `kubectl create` would.
-func (c *cluster) create(o object, query string) answer {
-	if problems := rest.IsValidPathSegmentName(namespaceOf(o)); len(problems) > 0 && c.resources[o.gvk()].Namespaced {
-		return unsent(problems)
-	}
-	if o.text("metadata", "resourceVersion") != "" && o.at("metadata", "resourceVersion"+again) == nil {
-		o = o.clone()
-		o.remove("metadata", "resourceVersion")
-	}
-	a := c.send(http.MethodPost, c.collection(o)+query, plainJSON, o.json())
-	// Some admission plugins look the namespace up. Whether it exists is no property of the manifest.
-	if missingNamespace.MatchString(a.status.Message) {
-		namespace := object{"apiVersion": "v1", "kind": "Namespace", "metadata": map[string]any{"name": namespaceOf(o)}}
-		if made := c.create(namespace, forReal); !made.ok() && made.code != http.StatusConflict {
-			return unsent(made.status.Message)
-		}
-		return c.create(o, query)
-	}
-	return a
+// TestKubectl holds client-side apply against the real kubectl, which takes a process for each mutant.
+func TestKubectl(t *testing.T) {
+	compareBuiltIns(t, api.ApplyWayClient, *mutantCount/20)
 }
 
-// withLastApplied adds the copy that `kubectl apply` keeps.
-func withLastApplied(o object) object {
-	applied := o.clone()
-	applied.set(string(must(json.Marshal(o))), "metadata", "annotations", corev1.LastAppliedConfigAnnotation)
-	return applied
+// kubectl runs one command at a time, through a proxy of its own that keeps the server's answer.
+type kubectl struct {
+	binary, server, home string
+	last                 atomic.Pointer[answer]
 }
 
-// apply sends the patch that `kubectl apply` would, as a dry run, to an object that install has made.
-func (c *cluster) apply(o, previous object, live []byte) (a answer) {
-	defer func() {
-		if problem := recover(); problem != nil {
-			a = unsent(problem)
-		}
-	}()
-	var typed struct{ Metadata metav1.ObjectMeta }
-	if err := json.Unmarshal(object{"metadata": o["metadata"]}.json(), &typed); err != nil {
-		return unsent(err)
+func (c *cluster) startKubectls(t *testing.T) {
+	c.kubectls = make(chan *kubectl, atOnce)
+	for range atOnce {
+		k := &kubectl{binary: reference.Tool(t, "kubectl"), home: t.TempDir()}
+		k.server = c.Proxy(func(w reference.Write) { k.last.Store(new(answerOf(w.Response))) })
+		c.kubectls <- k
 	}
-	original, modified := previous.json(), withLastApplied(o).json()
-	var patch []byte
-	var err error
-	contentType := mergePatch
-	if builtInTypes.Recognizes(o.gvk()) {
-		fields := must(strategicpatch.NewPatchMetaFromStruct(reflect.New(goType(o.gvk())).Interface()))
-		patch, err = strategicpatch.CreateThreeWayMergePatch(original, modified, live, fields, true)
-		contentType = string(types.StrategicMergePatchType)
-	} else {
-		patch, err = jsonmergepatch.CreateThreeWayJSONMergePatch(original, modified, live)
+}
+
+// kubectlApply returns the answer to the last write that kubectl apply sends.
+func (c *cluster) kubectlApply(o object, mode mode) answer {
+	k := <-c.kubectls
+	defer func() { c.kubectls <- k }()
+	k.last.Store(nil)
+	cmd := exec.Command(k.binary, "apply", "--server", k.server, "--filename=-", "--validate=strict")
+	if mode == dryRun {
+		cmd.Args = append(cmd.Args, "--dry-run=server")
 	}
-	if err != nil {
-		return unsent(err)
+	var complaint bytes.Buffer
+	cmd.Stdin, cmd.Stderr, cmd.Env = bytes.NewReader(o.json()), &complaint, []string{"HOME=" + k.home, "KUBECONFIG=" + os.DevNull}
+	err := cmd.Run()
+	switch last := k.last.Load(); {
+	case last != nil && last.ok() == (err == nil):
+		return *last
+	case err == nil:
+		// It found nothing to change.
+		return answer{code: http.StatusOK, body: c.get(c.address(o)).body}
 	}
-	return c.send(http.MethodPatch, c.address(previous)+dryRun, contentType, patch)
+	return unsent(complaint.String())
 }

@@ -2,18 +2,33 @@ package conformance
 
 import (
 	"flag"
+	"fmt"
+	"testing"
 
+	"github.com/kubevet/kubevet/api"
 	"github.com/kubevet/kubevet/policy"
+	"github.com/kubevet/kubevet/policy/apiserver"
 	"github.com/kubevet/kubevet/policy/manifest"
 )
 
 var (
-	version     = flag.String("version", "1.34", "the Kubernetes version to compare with; needs the tool kube-apiserver-VERSION")
-	mutantCount = flag.Int("mutants", 2000, "how many mutants of built-in kinds to compare")
+	version     = flag.String("version", fmt.Sprint("1.", apiserver.NewestMinor), "the Kubernetes version to compare with; needs the tool kube-apiserver-VERSION")
+	mutantCount = flag.Int("mutants", 2000, "how many mutants each of the large comparisons takes")
 	randomSeed  = flag.Uint64("seed", 1, "chooses the mutants")
 	peerSample  = flag.Int("peers", 0, "put this many create mutants to kubeconform and kubectl-validate too")
 	manifestDir = flag.String("manifests", "", "a folder of further objects to export and sanitize")
 )
+
+// minor is the compared version's.
+func minor() int { return must(apiserver.ParseVersion(*version)) }
+
+// inEachWay runs a comparison for the default verdict, and for server-side apply.
+func inEachWay(t *testing.T, compare func(*testing.T, api.ApplyWay)) {
+	t.Parallel()
+	for _, way := range []api.ApplyWay{api.ApplyWayAny, api.ApplyWayServer} {
+		t.Run(string(way), func(t *testing.T) { compare(t, way) })
+	}
+}
 
 // smallCount is how many creates, and updates, the comparisons with few seeds take.
 func smallCount() int { return min(*mutantCount/10, 2500) }

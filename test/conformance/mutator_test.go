@@ -27,7 +27,7 @@ type change struct {
 func (m mutant) String() string {
 	text := map[bool]string{false: "create ", true: "update "}[m.update] + m.seed.String()
 	for _, c := range m.changes {
-		text += fmt.Sprintf("; %s %s = %.150s", c.operator, c.path, must(json.Marshal(m.at(c.path...))))
+		text += fmt.Sprintf("; %s %s = %.90s", c.operator, c.path, must(json.Marshal(m.at(c.path...))))
 	}
 	return text
 }

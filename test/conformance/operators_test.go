@@ -87,7 +87,7 @@ func overflow(d *dice, s *site, value any) any {
 		if s.goType.Name() == "Quantity" {
 			return pick(d, []string{"9Ei", "1e19", "99999999999999999999"})
 		}
-		return value + strings.Repeat("x", max(1, pick(d, []int{16, 53, 63, 64, 254, 1100, 5000})-len(value)))
+		return value + strings.Repeat("z", max(1, pick(d, []int{16, 53, 63, 64, 254, 1100, 5000})-len(value)))
 	case number:
 		return d.pickValue(largeNumbers)
 	case []any:

@@ -24,12 +24,12 @@ func TestPeers(t *testing.T) {
 	if *peerSample == 0 {
 		t.Skip("pass -peers with the number of mutants")
 	}
-	c, dir := &comparison{cluster: startCluster(t), t: t, checker: newChecker()}, t.TempDir()
+	c, dir := &comparison{cluster: startCluster(t, api.ApplyWayAny), t: t, checker: newChecker()}, t.TempDir()
 	peers := map[string]peer{"kubeconform": c.kubeconform(t), "kubectl-validate": c.kubectlValidate(t)}
 	files, refused, passed := make([]string, *peerSample), make([]bool, *peerSample), make([]bool, *peerSample)
 	m := newMutator(c.seeds(t))
 	c.each(*peerSample, func(n int) mutant { return m.mutant(n, false) }, func(n int, one *trial) {
-		files[n], refused[n], passed[n] = filepath.Join(dir, fmt.Sprint(n, ".json")), !one.accepted(), one.result.Status == api.StatusValid
+		files[n], refused[n], passed[n] = filepath.Join(dir, fmt.Sprint(n, ".json")), !one.accepted() || one.child != nil, one.result.Status == api.StatusValid
 		if err := os.WriteFile(files[n], one.json(), 0o600); err != nil {
 			t.Error(err)
 		}

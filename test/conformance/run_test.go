@@ -2,6 +2,7 @@ package conformance
 
 import (
 	"cmp"
+	"regexp"
 	"runtime"
 	"slices"
 	"strings"
@@ -21,24 +22,34 @@ type comparison struct {
 	tally
 	t       *testing.T
 	checker *policy.Checker
-	// live holds the installed seeds as the server has them, by address.
-	live map[string][]byte
 }
 
-func newComparison(t *testing.T) *comparison {
-	c := &comparison{cluster: startCluster(t), t: t, checker: newChecker(), live: map[string][]byte{}}
+// atOnce is how many trials keep the cores busy.
+var atOnce = 2 * runtime.GOMAXPROCS(0)
+
+func newComparison(t *testing.T, way api.ApplyWay) *comparison {
+	c := &comparison{cluster: startCluster(t, way), t: t, checker: newChecker()}
 	t.Cleanup(func() { c.conclude(t) })
 	return c
 }
 
-func source(o object) []manifest.Source {
-	return []manifest.Source{manifest.NewSource(o.String(), o.json())}
+func sources(objects ...object) (all []manifest.Source) {
+	for _, o := range objects {
+		all = append(all, manifest.NewSource(o.String(), o.json()))
+	}
+	return all
 }
 
-func (c *comparison) judge(m mutant) (api.Result, error) {
-	request := policy.Request{Files: source(m.object)}
+var namesClass = regexp.MustCompile(`"(priority|runtime)ClassName"`)
+
+func (c *comparison) judge(m mutant, context ...object) (api.Result, error) {
+	// Without context, a plain workload's pod is not made, and that path must be compared too.
+	if namesClass.Match(m.json()) || m.update && namesClass.Match(m.seed.json()) {
+		context = slices.Concat(classes, context)
+	}
+	request := policy.Request{Files: sources(m.object), Context: sources(context...), Options: policy.Options{Apply: c.way}}
 	if m.update {
-		request.Previous = source(m.seed)
+		request.Previous = sources(m.seed)
 	}
 	report, err := c.checker.Check(c.t.Context(), request)
 	if err != nil {
@@ -48,47 +59,51 @@ func (c *comparison) judge(m mutant) (api.Result, error) {
 }
 
 func (c *comparison) try(m mutant) (*trial, error) {
-	t := &trial{mutant: m}
+	t := &trial{mutant: m, way: c.way}
 	if m.update {
-		t.server = c.apply(m.object, m.seed, c.live[c.address(m.seed)])
+		t.server = c.deploy(m.object, m.seed, dryRun)
 	} else {
-		t.server = c.create(m.object, dryRun)
+		t.server = c.deploy(m.object, nil, dryRun)
+		t.isTaken = c.way != api.ApplyWayAny && m.text("metadata", "name") != "" && m.object.String() != m.seed.String() && c.get(c.address(m.object)).ok()
 	}
-	if t.server.ok() {
-		for _, child := range children(parse(t.server.body)) {
-			if a := c.create(child, dryRun); !accepted(child, a) {
-				t.child = &a
-			}
-		}
+	if t.server.ok() && (!m.update || m.text("kind") != "Pod") {
+		t.child = c.refusedChild(parse(t.server.body))
 	}
 	var err error
 	t.result, err = c.judge(m)
 	if t.server.ok() && t.result.Status == api.StatusInvalid && m.text("kind") == "Service" && !m.update {
 		t.forReal = new(c.create(m.object, forReal))
+		c.discard(c.t, m.object)
 	}
 	return t, err
 }
 
 // each tries count mutants, and lends each trial to use, from several goroutines.
 func (c *comparison) each(count int, mutantOf func(n int) mutant, use func(n int, t *trial)) {
+	c.inParallel(atOnce, count, func(n int) (*trial, error) { return c.try(mutantOf(n)) }, use)
+}
+
+func (c *comparison) inParallel(width, count int, try func(n int) (*trial, error), use func(n int, t *trial)) {
 	var group errgroup.Group
-	group.SetLimit(2 * runtime.GOMAXPROCS(0))
+	group.SetLimit(width)
 	for n := range count {
 		group.Go(func() error {
-			t, err := c.try(mutantOf(n))
-			if err == nil {
+			if t, err := try(n); err != nil {
+				c.t.Error(err)
+			} else {
 				use(n, t)
 			}
-			return err
+			return nil
 		})
 	}
-	if err := group.Wait(); err != nil {
-		c.t.Fatal(err)
-	}
+	_ = group.Wait() // each error has been reported
 }
 
 // creates compares the seeds themselves, which must be valid, and then count mutants of them.
 func (c *comparison) creates(seeds []object, count int) {
+	if c.way != api.ApplyWayAny {
+		seeds = c.withVerb("patch", seeds)
+	}
 	c.each(len(seeds), func(n int) mutant { return mutant{object: seeds[n], seed: seeds[n]} }, func(_ int, t *trial) {
 		if !t.accepted() || t.result.Status != api.StatusValid {
 			c.t.Errorf("the seed %s is not valid: the server says %q, and kubevet %v", t.seed, t.server.status.Message, t.result.Errors)
@@ -100,7 +115,7 @@ func (c *comparison) creates(seeds []object, count int) {
 
 // installSeeds returns those that can be updated.
 func (c *comparison) installSeeds(seeds []object) []object {
-	seeds = slices.DeleteFunc(slices.Clone(seeds), func(o object) bool { return !slices.Contains(c.resources[o.gvk()].Verbs, "patch") })
+	seeds = c.withVerb("patch", seeds)
 	for _, seed := range seeds {
 		c.install(c.t, seed)
 	}
@@ -109,9 +124,6 @@ func (c *comparison) installSeeds(seeds []object) []object {
 
 // updates compares count mutants as updates of installed seeds.
 func (c *comparison) updates(seeds []object, count int) {
-	for _, seed := range seeds {
-		c.live[c.address(seed)] = c.get(c.address(seed)).body
-	}
 	m := newMutator(seeds)
 	c.each(count, func(n int) mutant { return m.mutant(n, true) }, c.add)
 }
@@ -128,9 +140,6 @@ type example struct {
 
 func (c *comparison) examples(update bool, examples []example) {
 	for _, e := range examples {
-		if update {
-			c.live[c.address(e.seed)] = c.get(c.address(e.seed)).body
-		}
 		changed := parse(must(jsonpatch.MergePatch(e.seed.json(), []byte(e.patch))))
 		t := must(c.try(mutant{object: changed, seed: e.seed, update: update}))
 		c.add(0, t)

@@ -18,6 +18,8 @@ import (
 	"k8s.io/apimachinery/pkg/util/yaml"
 	clientscheme "k8s.io/client-go/kubernetes/scheme"
 	apiregistrationv1 "k8s.io/kube-aggregator/pkg/apis/apiregistration/v1"
+
+	"github.com/kubevet/kubevet/policy/apiserver"
 )
 
 var builtInTypes = func() *runtime.Scheme {
@@ -67,12 +69,21 @@ func load(glob string) []object {
 // seeds returns the valid objects of the kinds that the server has. Each of its kinds must have one.
 func (c *cluster) seeds(t *testing.T) []object {
 	t.Helper()
-	seeds := slices.DeleteFunc(load("seeds/*.yaml"), func(o object) bool { return c.resources[o.gvk()].Name == "" })
+	seeds := c.served(load("seeds/*.yaml"))
 	for gvk, resource := range c.resources {
 		isReview := gvk.Group == "authentication.k8s.io" || gvk.Group == "authorization.k8s.io"
 		if slices.Contains(resource.Verbs, "create") && !isReview && !slices.ContainsFunc(seeds, func(o object) bool { return o.gvk() == gvk }) {
 			t.Errorf("the server can create %s, and testdata/seeds has none", gvk)
 		}
 	}
+	for _, kind := range apiserver.Served(minor()) {
+		if c.resources[kind.GroupVersionKind].Name != kind.Resource {
+			t.Errorf("kubevet serves %s as %s, and the server does not", kind.GroupVersionKind, kind.Resource)
+		}
+	}
 	return seeds
+}
+
+func (c *cluster) withVerb(verb string, objects []object) []object {
+	return slices.DeleteFunc(slices.Clone(objects), func(o object) bool { return !slices.Contains(c.resources[o.gvk()].Verbs, verb) })
 }

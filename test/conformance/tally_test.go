@@ -14,7 +14,8 @@ import (
 // tally sums up a comparison.
 type tally struct {
 	sync.Mutex
-	counts counter
+	trials, otherVerdicts int
+	counts                counter
 	// excused counts mutants by excuse. faults and strays group what is alike.
 	excused, faults, strays counter
 	examples                map[string]string
@@ -49,17 +50,30 @@ func (y *tally) add(_ int, t *trial) {
 	if t.accepted() && len(t.server.warnings) > 0 {
 		y.counts["accepted with warnings"]++
 	}
+	if t.child != nil {
+		y.counts["accepted, with a child that is refused"]++
+	}
+	if t.isIdle {
+		y.counts["whose controller had no cause to make a pod"]++
+	}
+	if t.foreseen != nil && !t.isIdle {
+		y.counts["children compared"] += len(t.made) - 1
+	}
+	y.trials++
+	if slices.ContainsFunc(found, disagreement.isVerdict) {
+		y.otherVerdicts++
+	}
 	for _, c := range t.changes {
 		y.fields[c.field] = true
 	}
 	excuses := map[string]bool{}
 	for _, d := range found {
 		if id := excuseFor(d); id != "" {
-			excuses[id+" ("+map[bool]string{false: "detail", true: "verdict"}[d.aspect == falseAlarm || d.aspect == miss]+")"] = true
+			excuses[id+" ("+map[bool]string{false: "detail", true: "verdict"}[d.isVerdict()]+")"] = true
 			continue
 		}
 		key := d.aspect + ": " + gist(d.detail)
-		example := fmt.Sprintf("%s\n\t\t%.400s\n\t\tserver: %d %.400s", t.mutant, d.detail, t.server.code, t.server.status.Message)
+		example := fmt.Sprintf("%.300s\n\t\t%.400s\n\t\tserver: %d %.400s", t.mutant, d.detail, t.server.code, cmp.Or(t.child, &t.server).status.Message)
 		if len(t.result.Errors) > 0 && d.aspect == missingPath {
 			example += fmt.Sprintf("\n\t\tkubevet: %.300s", describe(t.result.Errors[0]))
 		}
@@ -79,13 +93,19 @@ func (y *tally) add(_ int, t *trial) {
 func (y *tally) conclude(t *testing.T) {
 	var text strings.Builder
 	fmt.Fprintf(&text, "Kubernetes %s, seed %d, %d fields changed\n", *version, *randomSeed, len(y.fields))
+	same := 100 * float64(y.trials-y.otherVerdicts) / float64(y.trials)
+	fmt.Fprintf(&text, "%7d verdicts of %d differ: %.2f%% are the same\n", y.otherVerdicts, y.trials, same)
+	// In a short run, chance could make the share too low.
+	if y.trials >= 10_000 && same < 99.5 {
+		t.Error("too many verdicts differ, though each difference may be listed")
+	}
 	for _, name := range slices.Sorted(maps.Keys(y.counts)) {
 		fmt.Fprintf(&text, "%7d %s\n", y.counts[name], name)
 	}
 	for _, id := range slices.Sorted(maps.Keys(y.excused)) {
 		fmt.Fprintf(&text, "%7d excused by %s\n", y.excused[id], id)
 	}
-	for _, stray := range y.strays.commonestFirst()[:min(len(y.strays), 15)] {
+	for _, stray := range y.strays.commonestFirst()[:min(len(y.strays), 5)] {
 		fmt.Fprintf(&text, "%7d placed at %s\n", y.strays[stray], stray)
 	}
 	t.Log(text.String())

@@ -1,4 +1,4 @@
-// Package reference runs a real kube-apiserver and etcd on loopback, for tests to compare kubevet with.
+// Package reference runs a real kube-apiserver, etcd and kube-controller-manager on loopback, for tests to compare kubevet with.
 //
 //	server := reference.Start(t, reference.Tool(t, "kube-apiserver-1.34"))
 //	response, err := server.Client.Get(server.URL + "/version")
@@ -41,9 +41,15 @@ type Server struct {
 	tb testing.TB
 }
 
-// Start runs the kube-apiserver at the path binary, with any further flags, until the test ends.
-// It returns once the server is ready.
+// Start is StartDefault for a server that accepts a pod without its Namespace, ServiceAccount and classes, and calls no webhook.
 func Start(tb testing.TB, binary string, flags ...string) *Server {
+	tb.Helper()
+	return StartDefault(tb, binary, append(flags, "--disable-admission-plugins="+strings.Join(statefulPlugins, ","))...)
+}
+
+// StartDefault runs the kube-apiserver at the path binary until the test ends, with its default
+// admission plugins and any further flags. It returns once the server is ready.
+func StartDefault(tb testing.TB, binary string, flags ...string) *Server {
 	tb.Helper()
 	etcdBinary, dir, addresses := Tool(tb, "etcd"), tb.TempDir(), freeAddresses(tb, 3)
 	write := func(name string, data []byte) string {
@@ -71,7 +77,6 @@ func Start(tb testing.TB, binary string, flags ...string) *Server {
 		"--token-auth-file=" + write("tokens.csv", []byte(s.Token+",admin,admin,system:masters\n")),
 		"--service-account-issuer=" + s.URL, "--service-account-key-file=" + keyFile, "--service-account-signing-key-file=" + keyFile,
 		"--service-cluster-ip-range=10.96.0.0/12,fd00:10:96::/112",
-		"--disable-admission-plugins=" + strings.Join(statefulPlugins, ","),
 		"--allow-privileged", "--enable-priority-and-fairness=false",
 		// The default reconciler refuses a loopback address.
 		"--endpoint-reconciler-type=none",

@@ -10,7 +10,7 @@ import (
 // Tool returns the path of a program in the folder $TOOLS_DIR, or else on PATH. If there is none it
 // skips the test, or fails it when CI_REQUIRE_TOOLS is set. WITHOUT_TOOLS hides every program.
 //
-// The tests use kube-apiserver-1.34, kube-apiserver-1.37, etcd, kubectl, kubeconform and kubectl-validate.
+// The tests use kube-apiserver-VERSION, kube-controller-manager-VERSION, etcd, kubectl, kubeconform and kubectl-validate.
 func Tool(tb testing.TB, name string) string {
 	tb.Helper()
 	if os.Getenv("WITHOUT_TOOLS") != "" {

@@ -1,11 +1,11 @@
-# Bounds stand in a namespace of their own, where they judge no other seed.
 apiVersion: v1
 kind: Namespace
 metadata:
-  name: bounded
+  name: labelled
   labels: {pod-security.kubernetes.io/enforce: baseline, pod-security.kubernetes.io/enforce-version: v1.30}
 spec: {finalizers: [kubernetes]}
 ---
+# Bounds stand in a namespace of their own, where they judge no other seed.
 apiVersion: v1
 kind: LimitRange
 metadata: {name: bounds, namespace: bounded}
@@ -56,7 +56,7 @@ data: {tls.crt: ZXhhbXBsZQ==, tls.key: ZXhhbXBsZQ==}
 ---
 apiVersion: v1
 kind: ServiceAccount
-metadata: {name: app}
+metadata: {name: builder}
 automountServiceAccountToken: false
 secrets: [{name: opaque}]
 imagePullSecrets: [{name: registry}]
@@ -108,13 +108,13 @@ spec: {holderIdentity: controller-0, leaseDurationSeconds: 15, leaseTransitions:
 ---
 apiVersion: node.k8s.io/v1
 kind: RuntimeClass
-metadata: {name: sandbox}
+metadata: {name: confined}
 handler: runsc
 overhead: {podFixed: {cpu: 10m}}
 scheduling: {nodeSelector: {sandbox: "true"}, tolerations: [{key: sandbox, operator: Exists}]}
 ---
 apiVersion: scheduling.k8s.io/v1
 kind: PriorityClass
-metadata: {name: high}
+metadata: {name: urgent}
 value: 1000
 preemptionPolicy: Never
