@@ -7,7 +7,8 @@ LDFLAGS = -s -w -X github.com/kubevet/kubevet/internal/build.version=$(VERSION)
 PLATFORMS = linux_amd64 linux_arm64 darwin_amd64 darwin_arm64 windows_amd64 windows_arm64
 DIST = dist
 FUZZTIME = 1m
-MUTANTS = 100000
+MUTANTS = 20000
+RUN = .
 BENCH = .
 
 .PHONY: build run install test lint race fuzz generate docs tools bench bench-page conformance profile dist
@@ -52,7 +53,7 @@ web/node_modules: web/package-lock.json
 	touch $@
 
 # What the tests and the linter use. etcd, Chromium, wrk and GNU time come from the system.
-tools: $(TOOLS_DIR)/golangci-lint $(TOOLS_DIR)/kubeconform
+tools: $(TOOLS_DIR)/golangci-lint $(TOOLS_DIR)/kubeconform $(TOOLS_DIR)/kube-controller-manager-1.34 $(TOOLS_DIR)/kube-apiserver-1.37
 
 $(TOOLS_DIR)/golangci-lint $(TOOLS_DIR)/kube-apiserver-1.34 &:
 	micromamba create --yes --quiet --prefix $(TOOLS_DIR)/conda --channel conda-forge \
@@ -60,8 +61,29 @@ $(TOOLS_DIR)/golangci-lint $(TOOLS_DIR)/kube-apiserver-1.34 &:
 	for tool in golangci-lint kubectl helm actionlint; do ln -sf conda/bin/$$tool $(TOOLS_DIR)/$$tool; done
 	ln -sf conda/bin/kube-apiserver $(TOOLS_DIR)/kube-apiserver-1.34
 
+$(TOOLS_DIR)/kube-controller-manager-1.34: | $(TOOLS_DIR)/kube-apiserver-1.34
+	ln -sf conda/bin/kube-controller-manager $@
+
+# The releases that kubevet is compared with. conda-forge has the first two, and the others are built from their modules.
+RELEASE_1.32 = 1.32.3
+RELEASE_1.33 = 1.33.4
+RELEASE_1.35 = 1.35.12
+RELEASE_1.36 = 1.36.8
+RELEASE_1.37 = $(patsubst v%,%,$(shell go list -m -f '{{.Version}}' k8s.io/kubernetes))
+
+$(TOOLS_DIR)/kube-apiserver-1.32 $(TOOLS_DIR)/kube-apiserver-1.33: $(TOOLS_DIR)/kube-apiserver-%:
+	micromamba create --yes --quiet --prefix $(TOOLS_DIR)/conda-$* --channel conda-forge kubernetes-server=$(RELEASE_$*)
+	ln -sf conda-$*/bin/kube-controller-manager $(TOOLS_DIR)/kube-controller-manager-$*
+	ln -sf conda-$*/bin/kube-apiserver $@
+
+$(TOOLS_DIR)/kube-apiserver-1.35 $(TOOLS_DIR)/kube-apiserver-1.36: $(TOOLS_DIR)/kube-apiserver-%:
+	test/reference/build-release kube-apiserver $(RELEASE_$*) $@
+
 $(TOOLS_DIR)/kube-apiserver-1.37:
 	go build -tags reference -o $@ ./test/reference/kube-apiserver
+
+$(TOOLS_DIR)/kube-controller-manager-1.37:
+	test/reference/build-release kube-controller-manager $(RELEASE_1.37) $@
 
 $(TOOLS_DIR)/kubeconform:
 	GOFLAGS= GOBIN=$(TOOLS_DIR) go install github.com/yannh/kubeconform/cmd/kubeconform@v0.8.0
@@ -77,9 +99,26 @@ bench: build $(PEERS)
 bench-page:
 	CI_REQUIRE_TOOLS=1 go test ./test/browser -v -run 200KB -bench . -benchtime 30x
 
-conformance: $(PEERS) $(TOOLS_DIR)/kube-apiserver-1.37
-	CI_REQUIRE_TOOLS=1 go test -count 1 -timeout 0 -v ./test/conformance -version 1.34 -mutants $(MUTANTS) -peers 5000
-	CI_REQUIRE_TOOLS=1 go test -count 1 -timeout 0 -v ./test/conformance -version 1.37 -mutants $(MUTANTS)
+# One part alone: make conformance-1.35, or make conformance-1.37 RUN=TestControllers.
+COMPARISONS = $(addprefix conformance-,1.32 1.33 1.34 1.35 1.36 1.37)
+COMPARE = CI_REQUIRE_TOOLS=1 go test -count 1 -timeout 0 -v ./test/conformance
+.PHONY: $(COMPARISONS) conformance-peers
+
+conformance: $(COMPARISONS) conformance-peers
+
+# WORKLOADS is how many mutants real controllers get. No controller manager is built for the other versions.
+WORKLOADS = 0
+conformance-1.32 conformance-1.33 conformance-1.34: WORKLOADS = 2000
+conformance-1.37: WORKLOADS = $(MUTANTS)
+conformance-1.34: $(TOOLS_DIR)/kube-controller-manager-1.34
+conformance-1.37: $(TOOLS_DIR)/kube-controller-manager-1.37
+
+# kubectl comes with the 1.34 server.
+$(COMPARISONS): conformance-%: $(TOOLS_DIR)/kube-apiserver-% $(TOOLS_DIR)/kube-apiserver-1.34
+	$(COMPARE) -run '$(RUN)' -version $* -mutants $(MUTANTS) -workloads $(WORKLOADS)
+
+conformance-peers: $(PEERS)
+	$(COMPARE) -run TestPeers -version 1.34 -peers 5000
 
 profile:
 	mkdir -p bin

@@ -50,7 +50,8 @@ var phrases = []phrase{
 	{finding.NotPEM, "tls: ", lazy.Regexp(`^tls: .*?(certificate|key)`)},
 	{finding.SchemaFormat, "Checked value must be of type", lazy.Regexp(` in (\S+)$`)},
 	{finding.SchemaType, "must be of type ", lazy.Regexp(`must be of type ([\w,]+): "(\w+)"`)},
-	{finding.SchemaAlternative, `" must `, lazy.Regexp(`^"([^"]+)" must (?:not )?validate `)},
+	// A second or third detail is set if the value fits more alternatives than it may.
+	{finding.SchemaAlternative, `" must `, lazy.Regexp(`^"([^"]+)" must (?:validate|(not) validate) (?:.*(Found \d+ valid))?`)},
 	{finding.NotQuantity, "[KMGTPE]i)|[numkMGTPE]", nil},
 	{finding.RulesNotEvaluated, "some validation rules were not checked", nil},
 }

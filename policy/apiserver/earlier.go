@@ -2,6 +2,7 @@ package apiserver
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	appsv1 "k8s.io/api/apps/v1"
@@ -78,7 +79,43 @@ func changedHistoryLimit(object, old runtime.Object) field.ErrorList {
 	return validation.ValidateImmutableField(now.Spec.RevisionHistoryLimit, before.Spec.RevisionHistoryLimit, field.NewPath("spec", "revisionHistoryLimit"))
 }
 
-// loweredMemoryLimit is a rule of resizes. Any other update of a pod's resources is refused in any case.
+func attributesClassScope(object, _ runtime.Object) (errs field.ErrorList) {
+	const scope = corev1.ResourceQuotaScopeVolumeAttributesClass
+	quota, isQuota := object.(*corev1.ResourceQuota)
+	if !isQuota {
+		return nil
+	}
+	if slices.Contains(quota.Spec.Scopes, scope) {
+		errs = append(errs, field.Invalid(field.NewPath("spec", "scopes"), quota.Spec.Scopes, "unsupported scope"))
+	}
+	for _, term := range ptr.Deref(quota.Spec.ScopeSelector, corev1.ScopeSelector{}).MatchExpressions {
+		if term.ScopeName == scope {
+			errs = append(errs, field.Invalid(field.NewPath("spec", "scopeSelector", "matchExpressions", "scopeName"), scope, "unsupported scope"))
+		}
+	}
+	return errs
+}
+
+// containerRestartPolicy refuses what later releases drop, until their gate ContainerRestartRules is on.
+func containerRestartPolicy(object, _ runtime.Object) (errs field.ErrorList) {
+	pod, hasPod := podspec.Of(object)
+	if !hasPod {
+		return nil
+	}
+	for container := range podspec.Containers(pod.Spec) {
+		if container.RestartPolicy == nil || container.IsSidecar() {
+			continue
+		}
+		path := fieldPath(container.Path(pod.Path)).Child("restartPolicy")
+		if container.List == podspec.InitContainers {
+			errs = append(errs, field.NotSupported(path, *container.RestartPolicy, []corev1.ContainerRestartPolicy{corev1.ContainerRestartPolicyAlways}))
+		} else {
+			errs = append(errs, field.Forbidden(path, "may not be set for non-init containers"))
+		}
+	}
+	return errs
+}
+
 func loweredMemoryLimit(object, old runtime.Object) (errs field.ErrorList) {
 	before, isUpdate := old.(*corev1.Pod)
 	if !isUpdate {

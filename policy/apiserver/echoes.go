@@ -61,7 +61,9 @@ func (d *Draft) echoes(f, other finding.Finding) bool {
 	case finding.InvalidSelector:
 		return other.Field != f.Field && other.Field.Within(f.Field)
 	case finding.SchemaAlternative:
-		return other.Cause != finding.SchemaAlternative && other.Path().Within(f.Path())
+		// The errors of the closest alternative come with it, unless too many fit.
+		fitsNone := f.Details[1]+f.Details[2] == ""
+		return fitsNone && other.Cause != finding.SchemaAlternative && other.Path().Within(f.Path())
 	case finding.SchemaFormat:
 		return other.Cause == finding.SchemaType && other.Path() == f.Path()
 	case finding.SchemaType:

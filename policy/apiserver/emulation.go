@@ -74,8 +74,10 @@ func fieldDifferences(minor int) map[decode.Field]decode.Difference {
 		return known[featuregate.Feature(gate)] != nil && !feature.DefaultFeatureGate.Enabled(featuregate.Feature(gate))
 	}
 	found := map[decode.Field]decode.Difference{}
+	// A gate that is newer than the target says nothing of an older field.
+	present := feature.DefaultMutableFeatureGate.GetAll()
 	for id, gate := range untaggedGates {
-		if isOff(gate) {
+		if _, exists := present[featuregate.Feature(gate)]; exists && isOff(gate) {
 			found[id] = decode.Difference{Gate: gate}
 		}
 	}
@@ -115,8 +117,10 @@ type earlierRule struct {
 	// goneIn is the first minor version whose default cluster lacks it.
 	goneIn int
 	// gate, if there is one, lifts the rule.
-	gate  string
-	check func(object, old runtime.Object) field.ErrorList
+	gate string
+	// subresource is "" for a rule of the object itself.
+	subresource string
+	check       func(object, old runtime.Object) field.ErrorList
 }
 
 func earlierRulesOf(minor int, gates map[string]bool) []earlierRule {
@@ -128,7 +132,8 @@ func earlierRulesOf(minor int, gates map[string]bool) []earlierRule {
 	})
 }
 
-// earlierErrors are those that the target has for a request, and the linked release has not.
+// earlierErrors are those that the target has for a request, and the linked release has not. They are
+// taken before the strategy drops any field.
 func (r *Request) earlierErrors() (errs field.ErrorList) {
 	if len(target.earlierRules) == 0 || r.Object.Kind.Custom != nil {
 		return nil
@@ -139,7 +144,9 @@ func (r *Request) earlierErrors() (errs field.ErrorList) {
 	}
 	object := r.Object.Versioned()
 	for _, rule := range target.earlierRules {
-		errs = append(errs, rule.check(object, old)...)
+		if rule.subresource == r.Subresource {
+			errs = append(errs, rule.check(object, old)...)
+		}
 	}
 	return errs
 }

@@ -15,8 +15,6 @@ import (
 	"k8s.io/client-go/applyconfigurations"
 	aggregatortypes "k8s.io/kube-aggregator/pkg/client/applyconfiguration"
 	"k8s.io/kube-openapi/pkg/validation/spec"
-
-	"github.com/kubevet/kubevet/policy/manifest"
 )
 
 // Interfaces is how admission plugins and the field manager make, default and convert the kind's objects.
@@ -51,11 +49,8 @@ type customObjects struct{ kind *Kind }
 
 func (c customObjects) Default(object runtime.Object) {
 	custom := object.(*unstructured.Unstructured)
-	if custom.GroupVersionKind() != c.kind.GroupVersionKind {
-		return
-	}
-	if defaulted, _ := c.kind.Custom.Decode(manifest.Content{JSON: Encode(custom.Object)}); defaulted != nil {
-		custom.Object = defaulted.(*unstructured.Unstructured).Object
+	if custom.GroupVersionKind() == c.kind.GroupVersionKind {
+		c.kind.Custom.Default(custom.Object)
 	}
 }
 
@@ -111,24 +106,47 @@ func (k *Kind) TypeConverter() (managedfields.TypeConverter, error) {
 
 // openAPISchema adds to a CRD's schema what the server does: its kinds, and the lists of every object's metadata.
 func (k *Kind) openAPISchema() *spec.Schema {
-	anyMap := func() *spec.Schema {
-		object := new(spec.Schema).Typed("object", "")
-		object.AddExtension("x-kubernetes-preserve-unknown-fields", true)
-		return object
-	}
-	finalizers := spec.ArrayProperty(spec.StringProperty())
-	finalizers.AddExtension("x-kubernetes-list-type", "set")
-	owners := spec.ArrayProperty(anyMap().SetProperty("uid", *spec.StringProperty()))
-	owners.AddExtension("x-kubernetes-list-type", "map")
-	owners.AddExtension("x-kubernetes-list-map-keys", []any{"uid"})
-
 	root := k.Custom.Schema()
-	root.SetProperty("metadata", *anyMap().SetProperty("finalizers", *finalizers).SetProperty("ownerReferences", *owners))
-	root.SetProperty("apiVersion", *spec.StringProperty()).SetProperty("kind", *spec.StringProperty())
+	addObjectFields(root)
+	addEmbeddedObjectFields(root)
 	var kinds []any
 	for _, version := range k.Versions() {
 		kinds = append(kinds, map[string]any{"group": version.Group, "version": version.Version, "kind": version.Kind})
 	}
 	root.AddExtension("x-kubernetes-group-version-kind", kinds)
 	return root
+}
+
+func addObjectFields(object *spec.Schema) {
+	anyMap := func() *spec.Schema {
+		s := new(spec.Schema).Typed("object", "")
+		s.AddExtension("x-kubernetes-preserve-unknown-fields", true)
+		return s
+	}
+	finalizers := spec.ArrayProperty(spec.StringProperty())
+	finalizers.AddExtension("x-kubernetes-list-type", "set")
+	owners := spec.ArrayProperty(anyMap().SetProperty("uid", *spec.StringProperty().WithDefault("")))
+	owners.AddExtension("x-kubernetes-list-type", "map")
+	owners.AddExtension("x-kubernetes-list-map-keys", []any{"uid"})
+	object.SetProperty("metadata", *anyMap().SetProperty("finalizers", *finalizers).SetProperty("ownerReferences", *owners))
+	object.SetProperty("apiVersion", *spec.StringProperty()).SetProperty("kind", *spec.StringProperty())
+}
+
+func addEmbeddedObjectFields(s *spec.Schema) {
+	if s == nil {
+		return
+	}
+	for name, property := range s.Properties {
+		addEmbeddedObjectFields(&property)
+		s.Properties[name] = property
+	}
+	if s.Items != nil {
+		addEmbeddedObjectFields(s.Items.Schema)
+	}
+	if s.AdditionalProperties != nil {
+		addEmbeddedObjectFields(s.AdditionalProperties.Schema)
+	}
+	if isEmbedded, _ := s.Extensions.GetBool("x-kubernetes-embedded-resource"); isEmbedded {
+		addObjectFields(s)
+	}
 }

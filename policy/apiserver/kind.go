@@ -42,6 +42,8 @@ type Kind struct {
 type Custom interface {
 	// Decode prunes and defaults an object.
 	Decode(manifest.Content) (runtime.Object, decode.Result)
+	// Default fills in the defaults alone, as the server does after a merge.
+	Default(content map[string]any)
 	// Versions lists the served versions.
 	Versions() []string
 	// Schema is a fresh copy of the version's schema.

@@ -43,7 +43,7 @@ func (r *recorder) ValidateDeclaratively(ctx context.Context, object, old runtim
 	errs = slices.DeleteFunc(errs, func(err *field.Error) bool {
 		return r.request.Object.Kind.isLaterRule(finding.Path(err.Field), err.Detail)
 	})
-	r.errs = append(errs, r.request.earlierErrors()...)
+	r.errs = append(errs, r.errs...)
 	if len(r.errs) > 0 {
 		return errRefused
 	}

@@ -125,7 +125,7 @@ func (r *Request) Attributes() admission.Attributes {
 // It leaves the object as it would be stored.
 func (r *Request) Validate(ctx context.Context) []finding.Finding {
 	k := r.Object.Kind
-	rules := &recorder{Strategy: cmp.Or(k.Subresources[r.Subresource], k.Strategy), request: r, warnings: r.warnings}
+	rules := &recorder{Strategy: cmp.Or(k.Subresources[r.Subresource], k.Strategy), request: r, errs: r.earlierErrors(), warnings: r.warnings}
 	ctx = warning.WithWarningRecorder(r.context(ctx), rules)
 	if r.Old == nil {
 		return r.create(ctx, rules)

@@ -29,6 +29,11 @@ var untaggedGates = map[decode.Field]string{
 
 // laterRules are errors and warnings that a release brought with no gate.
 var laterRules = []laterRule{
+	{since: 33, field: "nodeSelectorTerms[].matchExpressions[].values[]"},
+	{since: 33, words: "duplicate port name"},
+	{since: 33, words: "a negative value retains all historical revisions"},
+	{since: 34, kind: "HorizontalPodAutoscaler", field: "apiVersion"},
+	{since: 34, words: "is ignored for headless services"},
 	{since: 35, words: `"PreferClose" is deprecated`},
 	{since: 35, words: "driver names should be lowercase"},
 	{since: 36, words: "spec.externalIPs is deprecated"},
@@ -41,5 +46,7 @@ var earlierRules = []earlierRule{
 	{goneIn: 33, gate: "RelaxedDNSSearchValidation", check: relaxedSearchDomains},
 	{goneIn: 33, check: exposedKubeletPort},
 	{goneIn: 33, check: changedHistoryLimit},
-	{goneIn: 34, check: loweredMemoryLimit},
+	{goneIn: 33, check: attributesClassScope},
+	{goneIn: 34, check: containerRestartPolicy},
+	{goneIn: 34, subresource: Resize, check: loweredMemoryLimit},
 }

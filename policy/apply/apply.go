@@ -58,7 +58,7 @@ func refusing(sent *apiserver.Draft, found []finding.Finding) (*apiserver.Draft,
 	return sent, found
 }
 
-// Others returns warnings of what the other ways would refuse, when the way is not known. For an update, it
+// Others returns warnings of what the other ways would refuse, when the way is not known. It
 // also returns the object as server-side apply would leave it, if that is worth validating.
 // It must be called before the manifest's draft is received.
 func (w Way) Others(m Manifest) (serverSideResult *apiserver.Draft, warnings []finding.Finding) {
@@ -71,11 +71,11 @@ func (w Way) Others(m Manifest) (serverSideResult *apiserver.Draft, warnings []f
 	switch {
 	case m.lacksName() && w == Unknown:
 		return nil, append(warnings, needsName(finding.ClientSideApply))
-	case m.lacksName(), m.isUnchanged() && !m.MayRepeat:
+	case m.lacksName(), m.isUnchanged() && !m.MayRepeat && !m.keepsNull():
 		return nil, warnings
 	}
 	merged, found := serverSide(m)
-	if m.Existing == nil {
+	if m.Existing == nil && !m.keepsNull() {
 		merged = nil
 	}
 	return merged, slices.Concat(warnings, found)

@@ -1,6 +1,7 @@
 package apply
 
 import (
+	"bytes"
 	"errors"
 	"slices"
 	"strconv"
@@ -28,7 +29,7 @@ func serverSide(m Manifest) (*apiserver.Draft, []finding.Finding) {
 		return nil, found
 	}
 	// With nothing to merge into and no list to refuse, the result is the manifest. That spares most runs the schema.
-	if m.Existing == nil && !m.MayRepeat {
+	if m.Existing == nil && !m.MayRepeat && !m.keepsNull() {
 		return m.Draft, nil
 	}
 	merged, err := applyPatch(m)
@@ -38,15 +39,13 @@ func serverSide(m Manifest) (*apiserver.Draft, []finding.Finding) {
 		return nil, []finding.Finding{finding.ServerSideApply.New("", refused+"%v", withoutValues(err, m.Kind))}
 	}
 	merged.(metav1.Object).SetManagedFields(nil)
-	if m.Kind.Custom == nil {
-		// Decoding it again would turn an empty list into none, and some rules tell them apart.
-		return &apiserver.Draft{Kind: m.Kind, Object: merged, Result: decode.Result{JSON: apiserver.Encode(merged)}}, nil
-	}
-	next := m.Kind.Decode(manifest.Content{JSON: apiserver.Encode(merged)})
-	if !next.Sound() {
-		return nil, next.Findings
-	}
-	return next, nil
+	// Decoding it again would drop empty lists and nulls, which the server's rules get to see.
+	return &apiserver.Draft{Kind: m.Kind, Object: merged, Result: decode.Result{JSON: apiserver.Encode(merged)}}, nil
+}
+
+// keepsNull reports whether the manifest is a custom resource with a null. A create drops that, and server-side apply validates it.
+func (m Manifest) keepsNull() bool {
+	return m.Kind.Custom != nil && bytes.Count(m.JSON, []byte(`":null`)) > bytes.Count(m.JSON, []byte(`"creationTimestamp":null`))
 }
 
 func refusedMetadata(m Manifest) []finding.Finding {
@@ -56,7 +55,7 @@ func refusedMetadata(m Manifest) []finding.Finding {
 		return nil
 	case m.lacksName():
 		f = needsName(finding.ServerSideApply)
-	case m.meta().GetManagedFields() != nil && patchOf(m.JSON, m.Kind).GetManagedFields() != nil:
+	case bytes.Contains(m.JSON, []byte(`"managedFields":[`)) && patchOf(m.JSON, m.Kind).GetManagedFields() != nil:
 		f = finding.ServerSideApply.New("metadata.managedFields", refused+"metadata.managedFields must be nil").WithHint("Remove managedFields.")
 	case m.meta().GetUID() != "" && m.Existing == nil:
 		f = finding.ServerSideApply.New("metadata.uid", refused+"the object has a uid, and no existing object has it").WithHint("Remove uid.")
@@ -113,6 +112,8 @@ func patchOf(data []byte, kind *apiserver.Kind) *unstructured.Unstructured {
 	return patch
 }
 
+const undeclaredField = "field not declared in schema"
+
 // The merge library gives the item that it refuses only in words.
 var (
 	repeatedItem = lazy.Regexp(`^duplicate entries for key (\[.*\])$`)
@@ -124,6 +125,7 @@ var (
 func fromTypeErrors(errs typed.ValidationErrors, m Manifest) []finding.Finding {
 	top := manifest.ParseValue(m.JSON, manifest.NoLimits).Top()
 	var found []finding.Finding
+	hasUnknownField := finding.HasRule(m.Findings, finding.UnknownField)
 	for _, err := range errs {
 		spot := top
 		for _, step := range mergeStep().FindAllString(err.Path, -1) {
@@ -132,6 +134,10 @@ func fromTypeErrors(errs typed.ValidationErrors, m Manifest) []finding.Finding {
 			} else if items := itemsWithKey(spot, step); len(items) > 0 {
 				spot = items[0]
 			}
+		}
+		// The decoder has reported an unknown field more plainly.
+		if hasUnknownField && err.ErrorMessage == undeclaredField {
+			continue
 		}
 		f := finding.ServerSideApply.New(spot.Path(), refused+"%v", withoutValues(errors.New(err.ErrorMessage), m.Kind))
 		if parts := repeatedItem().FindStringSubmatch(err.ErrorMessage); parts != nil {

@@ -29,6 +29,8 @@ type resource struct {
 
 func (r *resource) Versions() []string { return r.versions }
 
+func (r *resource) Default(content map[string]any) { defaulting.Default(content, r.structural) }
+
 func (r *resource) Schema() *spec.Schema { return r.structural.ToKubeOpenAPI() }
 
 func (r *resource) IsInStringMap(path finding.Path) bool {
@@ -83,7 +85,7 @@ func (r *resource) Decode(in manifest.Content) (runtime.Object, decode.Result) {
 		result.Findings = append(result.Findings, finding.WrongType.New("metadata", "%v", err))
 		return nil, result
 	}
-	defaulting.Default(content, r.structural)
+	r.Default(content)
 	return &unstructured.Unstructured{Object: content}, result
 }
 

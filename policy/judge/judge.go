@@ -209,6 +209,9 @@ func (d *deployment) inFileTerms(draft *apiserver.Draft, request *admission.Requ
 		if f.Cause.IsForbiddenChange() && request.Old != nil {
 			explainChange(f, request.Request, d.Content.Secret)
 		}
+		if d.Way == apply.Server && isNull(*f) {
+			*f = withApplyHint(*f)
+		}
 		// Any other string may be a name, for which quoting a number would only hide the fault.
 		if f.Cause == finding.SchemaType && f.Details[0] == "string" {
 			f.Fix.Quote = slices.Contains([]string{"boolean", "integer", "number"}, f.Details[1]) && draft.Kind.Custom.IsInStringMap(f.Path())

@@ -53,8 +53,10 @@ func (d *deployment) otherWays(m apply.Manifest) []finding.Finding {
 	if merged != nil {
 		_, refusals := d.send(merged, m.Existing, 1, false)
 		for _, f := range slices.DeleteFunc(refusals, func(f finding.Finding) bool { return f.Warning }) {
-			f.Rule, f.Message = finding.ServerSideApply, "server-side apply keeps what the server has filled in, and the result is refused: "+f.Message
-			found = append(found, f.WithHint("Set the field in one change and remove it in the next, or apply this change on the client."))
+			if f.Cause != finding.RulesNotEvaluated {
+				f.Rule, f.Message = finding.ServerSideApply, "what server-side apply makes of it is refused: "+f.Message
+				found = append(found, withApplyHint(f))
+			}
 		}
 	}
 	for i := range found {
@@ -62,6 +64,16 @@ func (d *deployment) otherWays(m apply.Manifest) []finding.Finding {
 	}
 	return found
 }
+
+// withApplyHint explains an error that only server-side apply meets.
+func withApplyHint(f finding.Finding) finding.Finding {
+	if isNull(f) {
+		return f.WithHint("Leave the field out. Server-side apply keeps a null, and makes one of a map that loses all its entries.")
+	}
+	return f.WithHint("Server-side apply keeps what the server has filled in. Set the field in one change and remove it in the next, or apply this change on the client.")
+}
+
+func isNull(f finding.Finding) bool { return f.Cause == finding.SchemaType && f.Details[1] == "null" }
 
 // podMutable are the fields of a pod that an update may change, by their last step.
 var podMutable = []string{"image", "activeDeadlineSeconds", "tolerations", "terminationGracePeriodSeconds", "schedulingGates"}

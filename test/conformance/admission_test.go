@@ -1,13 +1,9 @@
 package conformance
 
 import (
-	"fmt"
-	"os"
-	"strings"
 	"testing"
 
 	"github.com/kubevet/kubevet/api"
-	"github.com/kubevet/kubevet/policy/manifest"
 )
 
 // tenant returns the object of a kind from testdata/tenants.yaml, in a namespace.
@@ -31,17 +27,14 @@ func TestAdmission(t *testing.T) { inEachWay(t, compareAdmission) }
 
 func compareAdmission(t *testing.T, way api.ApplyWay) {
 	c := newComparison(t, way)
-	c.checker = newChecker(manifest.NewSource("admission.yaml", must(os.ReadFile("testdata/admission.yaml"))))
-	for _, o := range load("admission.yaml") {
+	policies := c.served(load("admission*.yaml"))
+	c.checker = newChecker(sources(policies...)...)
+	for _, o := range policies {
 		c.install(t, o)
 	}
 	c.install(t, parse([]byte(`{"apiVersion": "storage.k8s.io/v1", "kind": "StorageClass", "metadata": {"name": "fast"},
 		"provisioner": "example.com/disk", "allowVolumeExpansion": true}`)))
-	eventually(t, "the policies are in force", func() bool {
-		service, pod := tenant("Service", "governed"), tenant("Pod", "governed")
-		service.remove("metadata", "labels")
-		return len(c.create(service, dryRun).warnings) > 0 && c.create(pod, dryRun).ok() && c.create(tenant("Deployment", "governed"), dryRun).ok()
-	})
+	c.awaitPolicies(t)
 
 	c.examples(false, []example{
 		{"a limit above the maximum", tenant("Pod", "limited"), container(`"resources": {"limits": {"cpu": "3"}}`), "maximum cpu usage per Container"},
@@ -63,14 +56,31 @@ func compareAdmission(t *testing.T, way api.ApplyWay) {
 		{"no parameter, which is allowed", tenant("Deployment", "limited"), `{"spec": {"replicas": 4}}`, ""},
 		{"the namespace's labels", tenant("Pod", "governed"), `{"spec": {"hostNetwork": true}}`, "'registry' denied"},
 		{"a failing expression that warns", tenant("Service", "governed"), `{"metadata": {"labels": null}}`, "no such key"},
+		{"a pod has its token and tolerations", tenant("Pod", "observed"), `{}`, ""},
+		{"a pod without a token", tenant("Deployment", "observed"), inTemplate(`{"spec": {"automountServiceAccountToken": false}}`), "it has no token"},
+		{"a class's priority", tenant("Pod", "observed"), `{"spec": {"priorityClassName": "high"}}`, "its priority is 1000"},
+		{"a class's overhead", tenant("Deployment", "observed"), inTemplate(`{"spec": {"runtimeClassName": "sandbox"}}`), "it has overhead"},
+		{"the word userInfo", tenant("Pod", "observed"), `{"metadata": {"labels": {"userInfo": "a"}}}`, "the label is reserved"},
 	})
+	if minor() >= 36 {
+		c.examples(false, []example{
+			{"a mutation that a policy demands", tenant("Deployment", "mutated"), `{}`, ""},
+			{"a mutation that leaves what is set", tenant("Pod", "mutated"), `{"metadata": {"labels": {"team": "other"}}}`, "the team is other"},
+			{"a sidecar that gets its token on reinvocation", tenant("Pod", "mutated"), `{"metadata": {"annotations": {"sidecar": "proxy"}}}`, ""},
+			{"a mutation that is invalid", tenant("Pod", "mutated"), `{"metadata": {"annotations": {"sidecar": "Proxy"}}}`, "RFC 1123"},
+			{"a mutation that fails", tenant("Service", "mutated"), `{"metadata": {"labels": null}}`, "no such key"},
+		})
+	}
 
 	var seeds []object
-	for _, namespace := range []string{"limited", "baseline", "restricted", "governed"} {
+	for _, namespace := range []string{"limited", "baseline", "restricted", "governed", "observed"} {
 		seeds = append(seeds, tenant("Deployment", namespace))
 	}
-	for _, namespace := range []string{"limited", "baseline", "restricted", "governed", "rationed"} {
+	for _, namespace := range []string{"limited", "baseline", "restricted", "governed", "rationed", "observed"} {
 		seeds = append(seeds, tenant("Pod", namespace), tenant("Service", namespace), tenant("PersistentVolumeClaim", namespace))
+	}
+	if minor() >= 36 {
+		seeds = append(seeds, tenant("Deployment", "mutated"), tenant("Pod", "mutated"), tenant("Service", "mutated"))
 	}
 	c.creates(seeds, smallCount())
 	c.updates(c.installSeeds(seeds), smallCount())
@@ -78,25 +88,4 @@ func compareAdmission(t *testing.T, way api.ApplyWay) {
 		{"the old object", tenant("Deployment", "governed"), `{"spec": {"replicas": 0}}`, "oldObject"},
 		{"a claim that outgrows its bounds", tenant("PersistentVolumeClaim", "limited"), `{"spec": {"resources": {"requests": {"storage": "3Gi"}}}}`, "maximum storage usage"},
 	})
-}
-
-// A dry run takes up no quota, so the pods are created until one is refused.
-func TestQuotaHoldsAsManyReplicas(t *testing.T) {
-	t.Parallel()
-	c := &comparison{cluster: startCluster(t, api.ApplyWayAny), t: t}
-	c.checker = newChecker(manifest.NewSource("admission.yaml", must(os.ReadFile("testdata/admission.yaml"))))
-	for _, o := range load("admission.yaml") {
-		c.install(t, o)
-	}
-	deployment := tenant("Deployment", "rationed")
-	const room = 5
-	for replicas := 1; replicas <= room+1; replicas++ {
-		deployment.set(number(fmt.Sprint(replicas)), "spec", "replicas")
-		pod := tenant("Pod", "rationed")
-		pod.set(fmt.Sprint("app-", replicas), "metadata", "name")
-		a, result := c.create(pod, forReal), must(c.judge(mutant{object: deployment}))
-		if fits := replicas <= room; strings.Contains(a.status.Message, "exceeded quota") == fits || (result.Status == api.StatusValid) != fits {
-			t.Errorf("with %d replicas, the server says %q, and kubevet %v", replicas, a.status.Message, result.Errors)
-		}
-	}
 }

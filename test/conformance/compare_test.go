@@ -69,7 +69,7 @@ var admissionRules = map[string]*regexp.Regexp{
 	"pod-security":     regexp.MustCompile(`violates? PodSecurity`),
 	"resource-quota":   regexp.MustCompile(`(exceeded|failed) quota`),
 	"limit-range":      regexp.MustCompile(`(usage|ratio) per (Container|Pod|PersistentVolumeClaim)`),
-	"admission-policy": regexp.MustCompile(`ValidatingAdmissionPolicy '`),
+	"admission-policy": regexp.MustCompile(`ValidatingAdmissionPolicy '|policy '.*' with binding`),
 }
 
 func admissionRule(message string) string {

@@ -35,14 +35,14 @@ func TestControllers(t *testing.T) {
 	m := newMutator(seeds)
 	acceptedMutant := func(n int) mutant {
 		// An odd step changes between the mutator's two manners, of which one never leaves its field.
-		for ; ; n += *mutantCount | 1 {
+		for ; ; n += *workloadCount | 1 {
 			if one := m.mutant(n, false); w.create(readyToRun(one.object, "default"), dryRun).ok() {
 				return one
 			}
 		}
 	}
 	// Most of a trial's time is spent waiting for the controllers.
-	w.inParallel(4*atOnce, *mutantCount, func(n int) (*trial, error) { return w.try(n, acceptedMutant(n)) }, w.add)
+	w.inParallel(4*atOnce, *workloadCount, func(n int) (*trial, error) { return w.try(n, acceptedMutant(n)) }, w.add)
 }
 
 // workshop is a cluster whose controllers run, with one node and no kubelet.
@@ -60,6 +60,9 @@ var (
 )
 
 func startWorkshop(t *testing.T) *workshop {
+	if *workloadCount == 0 {
+		t.Skip("pass -workloads with the number of mutants; TestOlderRelease does")
+	}
 	manager := reference.Tool(t, "kube-controller-manager-"+*version)
 	w := &workshop{comparison: newComparison(t, api.ApplyWayAny)}
 	w.policies = w.served(load("workshop.yaml"))

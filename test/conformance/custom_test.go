@@ -57,8 +57,23 @@ func TestCustomResources(t *testing.T) { inEachWay(t, compareCustomResources) }
 func compareCustomResources(t *testing.T, way api.ApplyWay) {
 	c, objects := newComparison(t, way), load("custom.yaml")
 	pipelines, seeds := objects[0], objects[1:]
-	c.checker = newChecker(sources(pipelines)[0], manifest.NewSource("routes.yaml", []byte(sample.RouteCRD)))
+	policies := c.served(load("custom-policies.yaml"))
+	c.checker = newChecker(append(sources(append(policies, pipelines)...), manifest.NewSource("routes.yaml", []byte(sample.RouteCRD)))...)
 	c.define(t, pipelines)
+	for _, o := range policies {
+		c.install(t, o)
+	}
+	c.awaitPolicies(t)
+	c.examples(false, []example{{"a policy on another version", seeds[0], `{"spec": {"workers": 7}}`, "seven is too many"}})
+	if minor() >= 36 {
+		// The server reads the CRD's schema some time after it serves the kind.
+		eventually(t, "a Pipeline can be mutated", func() bool {
+			hundred := seeds[0].clone()
+			hundred.set(number("100"), "spec", "workers")
+			return strings.Contains(c.create(hundred, dryRun).status.Message, "seven")
+		})
+		c.examples(false, []example{{"a mutation of another version", seeds[0], `{"spec": {"workers": 100}}`, "seven is too many"}})
+	}
 
 	// A Route from before its CRD was tightened breaks a bound and a CEL rule.
 	lax := strings.NewReplacer("minimum: 0, default: 2", "default: 2", "self.path.startsWith('/')", "true").Replace(sample.RouteCRD)

@@ -11,6 +11,9 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/kubevet/kubevet/api"
+	"github.com/kubevet/kubevet/policy/apiserver"
+	"github.com/kubevet/kubevet/policy/controller"
+	"github.com/kubevet/kubevet/policy/finding"
 )
 
 // excuse is a difference that docs/differences.md lists under the same ID.
@@ -20,69 +23,170 @@ type excuse struct {
 }
 
 var excuses = []excuse{
-	{"real-create", func(d disagreement) bool {
-		return (d.aspect == falseAlarm && (d.update || d.forReal != nil && !d.forReal.ok()) || d.aspect == extraPath) &&
-			d.says(`provided port is (not in the valid range|already allocated)`) ||
-			d.aspect == missingPath && d.says(`^spec\.(healthCheckNodePort|ports\S*nodePort): .*must be between`) &&
-				d.reports("provided port")
-	}},
-	{"cluster-state", func(d disagreement) bool {
-		state := `metadata\.uid|ParseUint|has been modified|provided (port|IP) is already allocated|failed to allocate|admin access to devices requires`
-		return d.isTaken || (d.aspect == miss || d.aspect == missingPath) && d.says(state) || d.aspect == extraPath && d.onlyCauses(state) ||
-			d.aspect == miss && d.update && d.at("status") != nil && d.says("merge key") ||
-			d.aspect == extraPath && d.update && d.text("kind") == "PersistentVolumeClaim" && d.says(`^metadata\.finalizers\[`)
-	}},
-	{"strict-patch", func(d disagreement) bool {
-		return (d.update || d.way == api.ApplyWayServer) && (d.aspect == falseAlarm || d.aspect == extraPath) && d.says(`-bit integer.*\[wrong-type\]$|\.default: .*format int32|\[(unknown|newer)-field\]$`)
-	}},
+	{"real-create", needsRealCreate},
+	{"cluster-state", dependsOnClusterState},
+	{"strict-patch", isLostInPatch},
+	{"duplicate-key", func(d disagreement) bool { return d.way == api.ApplyWayClient && d.hasRule("duplicate-key") }},
 	{"every-error", func(d disagreement) bool {
-		return d.aspect == extraPath && d.text("kind") == "Service" && d.onlyCauses(`^spec\.(clusterIP|ipFamil)`)
+		return d.aspect == extraPath && d.is("Service") && d.onlyCauses(`^spec\.(clusterIP|ipFamil)`)
 	}},
-	{"echo", func(d disagreement) bool {
-		field, _, _ := strings.Cut(d.detail, ": ")
-		return d.aspect == missingPath && (d.says("some validation rules were not checked") ||
-			d.says("invalid label selector") && d.reports("^"+regexp.QuoteMeta(field)+`\.`) ||
-			d.says("does not match template") && d.reports(`^spec\.selector: Required`))
+	{"echo", isEcho},
+	{"generated-hash", func(d disagreement) bool {
+		return d.aspect == falseAlarm && d.made != nil && d.says(`-`+controller.Hash+`": must be no more than 63`)
 	}},
-	{"later-wording", func(d disagreement) bool {
-		switch {
-		case *version == newest:
-			return false
-		case d.aspect == missingPath, d.aspect == extraPath:
-			return d.says(`ownerReferences|^scheduling\.tolerations|^namespace: `) ||
-				d.gvk().Group == "example.com" && strings.Contains(d.server.status.Message, "ownerReferences") ||
-				d.update && (d.text("kind") == "VolumeAttachment" || d.text("kind") == "StatefulSet" && d.says("updates to statefulset spec|field is immutable"))
-		}
-		return (d.aspect == missingWarning || d.aspect == extraWarning) && d.says(`no more than \d+ (bytes|characters)|unrecognized format|non-standard IP|^spec\S*: Invalid value: `)
+	{"statefulset-templates", func(d disagreement) bool {
+		return minor() < 34 && d.is("StatefulSet") && d.aspect == extraPath && d.says(`^spec\.(template\.|volumeClaimTemplates\[|serviceName)`)
 	}},
-	{"later-device-gates", func(d disagreement) bool {
-		changesGated := slices.ContainsFunc(d.changes, func(c change) bool {
-			return gatedDeviceField.MatchString(string(must(json.Marshal(d.at(c.path...)))) + c.path.String())
-		})
-		return *version != newest && d.gvk().Group == "resource.k8s.io" &&
-			(d.aspect == falseDrop && gatedDeviceField.MatchString(d.detail) || changesGated && (d.aspect == miss || d.aspect == falseAlarm && d.says("matchAttribute: Required")))
-	}},
-	{"later-rules", func(d disagreement) bool {
-		return *version != newest && (d.text("kind") == "Binding" && d.says(`^target\.name: Invalid`) ||
-			d.text("kind") == "ReplicationController" && d.onlyCauses(`^metadata\.generateName`) ||
-			d.text("kind") == "Job" && d.update && (d.aspect == missingPath && d.says(generatedSelector) || d.aspect == miss && d.onlyCauses(generatedSelector)) ||
-			d.says(`must be of type integer with format int32.*\[crd-schema\]$`))
-	}},
+	{"later-wording", isReworded},
+	{"later-device-paths", hasOtherDevicePath},
+	{"later-device-gates", usesGatedDeviceField},
+	{"later-rules", meetsChangedRule},
 }
 
-const (
-	newest            = "1.37"
-	generatedSelector = `labels\[\S*(controller-uid|job-name)\]: |not auto-generated`
-)
+func needsRealCreate(d disagreement) bool {
+	switch d.aspect {
+	case falseAlarm:
+		return d.says(badPort) && (d.update || d.forReal != nil && !d.forReal.ok())
+	case extraPath:
+		return d.says(badPort)
+	}
+	return d.aspect == missingPath && d.says(`^spec\.(healthCheckNodePort|ports\S*nodePort): .*must be between`) && d.reports(badPort)
+}
+
+const badPort = `provided port is (not in the valid range|already allocated)`
+
+func dependsOnClusterState(d disagreement) bool {
+	const state = `metadata\.uid|ParseUint|has been modified|provided (port|IP) is already allocated|failed to allocate|admin access to devices requires`
+	switch {
+	case d.isTaken:
+		return true
+	case d.aspect == extraPath:
+		return d.onlyCauses(state)
+	case d.aspect == miss && d.update && d.at("status") != nil && d.says("merge key"):
+		return true
+	}
+	return (d.aspect == miss || d.aspect == missingPath) && d.says(state)
+}
+
+func isLostInPatch(d disagreement) bool {
+	isPatch := d.update || d.way != api.ApplyWayAny
+	return isPatch && (d.aspect == falseAlarm || d.aspect == extraPath) && d.says(`(-bit integer|^metadata\.(managedFields|\w+Timestamp)).*\[wrong-type\]$|\.default: .*format int32|\[(unknown|newer)-field\]$`)
+}
+
+func isEcho(d disagreement) bool {
+	switch {
+	case d.aspect != missingPath:
+		return false
+	case d.says("invalid label selector"):
+		return d.reports("^" + regexp.QuoteMeta(d.field()) + `\.`)
+	case d.says("does not match template"):
+		return d.reports(`^spec\.selector: Required`)
+	case d.says("Checked value must be of type"):
+		return d.reports("in body must be of type")
+	case d.says("Found none valid"):
+		return d.reports("Required value")
+	}
+	return d.says("some validation rules were not checked")
+}
+
+// rewordings are the paths and warnings that a later release changed. Each matches what only one side has.
+var rewordings = []struct {
+	// since is the first minor version that has kubevet's wording.
+	since         int
+	kind, pattern string
+}{
+	{33, "", `overlapping paths: "token" .* with "token"|will be invalid in a future|RFC 5952|is ambiguous in this context`},
+	{33, "CSINode", `^(spec\.drivers|CSINodeDriver): .*immutable`},
+	{33, "Node", `^spec\.podCIDRs\[1\]: Duplicate`},
+	{33, "ResourceQuota", `unsupported scope applied to resource`},
+	{34, "", `^metadata\.annotations\S*: .*container\.apparmor|^metadata\.annotations\[container\.apparmor|ephemeralContainers\S*\.restartPolicy: `},
+	{37, "", `ownerReferences|no more than \d+ (bytes|characters)|unrecognized format|non-standard IP`},
+	{37, "RuntimeClass", `^scheduling\.tolerations`},
+	{37, "Event", `^namespace: `},
+	{37, "VolumeAttachment", `field is immutable`},
+	{37, "StatefulSet", `updates to statefulset spec|field is immutable`},
+}
+
+func isReworded(d disagreement) bool {
+	if d.isVerdict() || d.aspect == otherChild {
+		return false
+	}
+	for _, r := range rewordings {
+		if minor() < r.since && (r.kind == "" || d.is(r.kind)) && d.says(r.pattern) {
+			return true
+		}
+	}
+	return false
+}
+
+func (d disagreement) isOlderDeviceObject() bool {
+	return minor() < apiserver.NewestMinor && d.gvk().Group == "resource.k8s.io"
+}
+
+// hasOtherDevicePath holds where kubevet names a field, and the server names what is within it.
+func hasOtherDevicePath(d disagreement) bool {
+	const keyedMap = `\.(attributes|capacity|counters)`
+	if !d.isOlderDeviceObject() {
+		return false
+	}
+	if d.aspect == extraPath {
+		return d.says(`\]: Duplicate value`) && d.hasCause(d.field()+".name") || d.says(keyedMap+": ") && d.hasCause(d.field()+"[")
+	}
+	stopsThere := regexp.MustCompile(`: (Too many|Duplicate value)|field is immutable|multiple fields are set|` + keyedMap + ": ")
+	return d.aspect == missingPath && slices.ContainsFunc(d.result.Errors, func(f api.Finding) bool {
+		return finding.Path(d.field()).Within(finding.Path(f.Field)) && stopsThere.MatchString(describe(f))
+	})
+}
 
 var gatedDeviceField = regexp.MustCompile("tolerations|distinctAttribute")
 
-func (d disagreement) changesServiceAccount() bool {
-	return d.text("spec", "serviceAccountName")+d.text("spec", "serviceAccount") != ""
+func usesGatedDeviceField(d disagreement) bool {
+	if !d.isOlderDeviceObject() {
+		return false
+	}
+	if d.aspect == falseDrop || d.aspect == missingPath {
+		return gatedDeviceField.MatchString(d.field())
+	}
+	changesGated := slices.ContainsFunc(d.changes, func(c change) bool {
+		return gatedDeviceField.MatchString(string(must(json.Marshal(d.at(c.path...)))) + c.path.String())
+	})
+	return changesGated && (d.aspect == miss || d.says("matchAttribute: Required"))
 }
+
+func meetsChangedRule(d disagreement) bool {
+	// concerns holds where the pattern is all that the two sides differ in.
+	concerns := func(pattern string) bool {
+		return d.aspect != miss && d.says(pattern) || d.aspect == miss && d.onlyCauses(pattern)
+	}
+	switch {
+	case minor() == apiserver.NewestMinor:
+		return false
+	case d.is("Binding"):
+		return concerns(`^target\.name: Invalid`)
+	case d.is("ReplicationController"), d.is("DeviceClass"):
+		return concerns(`^metadata\.generateName`)
+	case d.is("Job") && d.update:
+		return concerns(`labels\[\S*(controller-uid|job-name)\]: |not auto-generated`)
+	}
+	return d.says(`must be of type integer with format int32.*\[crd-schema\]$`)
+}
+
+func (d disagreement) is(kind string) bool { return d.text("kind") == kind }
 
 func (d disagreement) says(pattern string) bool {
 	return regexp.MustCompile(pattern).MatchString(d.detail)
+}
+
+// field is the path of the error that only one side has.
+func (d disagreement) field() string {
+	field, _, _ := strings.Cut(d.detail, ": ")
+	return field
+}
+
+// hasCause reports whether the path of one of the server's errors starts like this.
+func (d disagreement) hasCause(prefix string) bool {
+	details := d.server.status.Details
+	return details != nil && slices.ContainsFunc(details.Causes, func(cause metav1.StatusCause) bool { return strings.HasPrefix(cause.Field, prefix) })
 }
 
 // reports tells whether one of kubevet's errors matches.

@@ -143,6 +143,9 @@ func (c *comparison) examples(update bool, examples []example) {
 		changed := parse(must(jsonpatch.MergePatch(e.seed.json(), []byte(e.patch))))
 		t := must(c.try(mutant{object: changed, seed: e.seed, update: update}))
 		c.add(0, t)
+		if slices.ContainsFunc(t.disagreements(), disagreement.isVerdict) {
+			c.t.Errorf("%s: the server says %q, and kubevet %v", e.name, t.server.status.Message, t.result.Errors)
+		}
 		if said := cmp.Or(t.child, &t.server).status.Message + strings.Join(t.server.warnings, ""); !strings.Contains(said, e.want) || e.want == "" && said != "" {
 			c.t.Errorf("%s: the server says %q, want %q", e.name, said, e.want)
 		}

@@ -4,11 +4,14 @@ import (
 	"bufio"
 	"bytes"
 	"errors"
+	"fmt"
 	"io"
 	"os"
 	"path/filepath"
 	"reflect"
+	"regexp"
 	"slices"
+	"strings"
 	"testing"
 
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
@@ -81,7 +84,27 @@ func (c *cluster) seeds(t *testing.T) []object {
 			t.Errorf("kubevet serves %s as %s, and the server does not", kind.GroupVersionKind, kind.Resource)
 		}
 	}
-	return seeds
+	for _, seed := range seeds {
+		c.dropNewerFields(seed)
+	}
+	return slices.DeleteFunc(seeds, func(o object) bool { return !regexp.MustCompile(*kindFilter).MatchString(o.text("kind")) })
+}
+
+// dropNewerFields fits a seed to an older server, by the fields that it refuses. Mutants still get them.
+func (c *cluster) dropNewerFields(seed object) {
+	if minor() == apiserver.NewestMinor {
+		return
+	}
+	// The server decodes an object before it validates it.
+	for range 2 {
+		refusal := c.create(seed, dryRun).status.Message
+		_, lines := seed.encode()
+		for _, at := range lines[2:] {
+			if strings.Contains(refusal, fmt.Sprintf("unknown field %q", at)) || strings.Contains(refusal, " "+at.String()+": Forbidden") {
+				delete(seed.at(at[:len(at)-1]...).(map[string]any), at[len(at)-1].(string))
+			}
+		}
+	}
 }
 
 func (c *cluster) withVerb(verb string, objects []object) []object {

@@ -91,12 +91,15 @@ func (y *tally) add(_ int, t *trial) {
 }
 
 func (y *tally) conclude(t *testing.T) {
+	if y.trials == 0 {
+		return
+	}
 	var text strings.Builder
 	fmt.Fprintf(&text, "Kubernetes %s, seed %d, %d fields changed\n", *version, *randomSeed, len(y.fields))
 	same := 100 * float64(y.trials-y.otherVerdicts) / float64(y.trials)
 	fmt.Fprintf(&text, "%7d verdicts of %d differ: %.2f%% are the same\n", y.otherVerdicts, y.trials, same)
 	// In a short run, chance could make the share too low.
-	if y.trials >= 10_000 && same < 99.5 {
+	if y.trials >= 10_000 && *kindFilter == "" && same < 99.5 {
 		t.Error("too many verdicts differ, though each difference may be listed")
 	}
 	for _, name := range slices.Sorted(maps.Keys(y.counts)) {

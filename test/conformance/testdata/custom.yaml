@@ -12,7 +12,7 @@ spec:
       storage: true
       deprecated: true
       subresources: {scale: {specReplicasPath: .spec.workers, statusReplicasPath: .status.workers}}
-      schema:
+      schema: &schema
         openAPIV3Schema:
           type: object
           properties:
@@ -29,6 +29,10 @@ spec:
                 tags: {type: array, minItems: 1, x-kubernetes-list-type: set, items: {type: string, minLength: 1}}
                 limits: {type: object, maxProperties: 2, additionalProperties: {type: integer, multipleOf: 2}}
                 settings: {type: object, x-kubernetes-embedded-resource: true, x-kubernetes-preserve-unknown-fields: true}
+    - name: v1
+      served: true
+      storage: false
+      schema: *schema
 ---
 apiVersion: example.com/v1beta1
 kind: Pipeline
