@@ -105,12 +105,13 @@ type laterRule struct {
 	field finding.Path
 }
 
+func (rule laterRule) matches(k *Kind, path finding.Path, message string) bool {
+	return (rule.kind == "" || k.Is(rule.kind)) && strings.Contains(message, rule.words) && strings.HasSuffix(string(path.WithoutIndexes()), string(rule.field))
+}
+
 // isLaterRule reports whether an error or a warning comes from a rule that the target lacks.
 func (k *Kind) isLaterRule(path finding.Path, message string) bool {
-	return slices.ContainsFunc(laterRules, func(rule laterRule) bool {
-		return Minor() < rule.since && (rule.kind == "" || k.Is(rule.kind)) &&
-			strings.Contains(message, rule.words) && strings.HasSuffix(string(path.WithoutIndexes()), string(rule.field))
-	})
+	return slices.ContainsFunc(laterRules, func(rule laterRule) bool { return Minor() < rule.since && rule.matches(k, path, message) })
 }
 
 type earlierRule struct {

@@ -48,9 +48,11 @@ var ownPaths = map[[3]string][]internalPath{
 		moved(`^involvedObject`, "regarding"), moved(`^message`, "note"), moved(`^count`, "deprecatedCount"), moved(`^source`, "deprecatedSource"),
 		moved(`^firstTimestamp`, "deprecatedFirstTimestamp"), moved(`^lastTimestamp`, "deprecatedLastTimestamp"),
 	},
-	{"", "v1", "Event"}:   {moved(`^reportingController`, "reportingComponent")},
-	{"", "v1", "Node"}:    {moved(`^metadata\.taints`, "spec.taints"), moved(`^metadata\.nodeSwapStatus`, "status.nodeInfo.swap")},
-	{"", "v1", "Service"}: {moved(`^spec\.clusterIPs\[0\]$`, "spec.clusterIP"), moved(`^spec\.LoadBalancer`, "spec.loadBalancer")},
+	{"storage.k8s.io", "v1", "CSIDriver"}: {moved(`^spec\.attachedRequired`, "spec.attachRequired")},
+	{"", "v1", "PersistentVolume"}:        {moved(`^(nodeAffinity|volumeMode)`, "spec.$1"), moved(`^spec\.persistentvolumesource$`, "spec")},
+	{"", "v1", "Event"}:                   {moved(`^reportingController`, "reportingComponent")},
+	{"", "v1", "Node"}:                    {moved(`^metadata\.taints`, "spec.taints"), moved(`^metadata\.nodeSwapStatus`, "status.nodeInfo.swap")},
+	{"", "v1", "Service"}:                 {moved(`^spec\.clusterIPs\[0\]$`, "spec.clusterIP"), moved(`^spec\.LoadBalancer`, "spec.loadBalancer")},
 }
 
 // writtenPath returns "" when a file has the path as it is.

@@ -104,7 +104,11 @@ func (p *Plugins) Mutate(ctx context.Context, r *Request) []finding.Finding {
 }
 
 // storageFinalizers are those of the plugin StorageObjectInUseProtection, whose package would link the kubelet's mounting code.
-var storageFinalizers = map[string]string{"PersistentVolumeClaim": "kubernetes.io/pvc-protection", "PersistentVolume": "kubernetes.io/pv-protection"}
+var storageFinalizers = map[string]string{
+	"PersistentVolumeClaim": "kubernetes.io/pvc-protection",
+	"PersistentVolume":      "kubernetes.io/pv-protection",
+	"VolumeAttributesClass": "kubernetes.io/vac-protection",
+}
 
 func protectStorage(r *Request) {
 	finalizer, object := storageFinalizers[r.Object.Kind.Kind], r.Object.Meta()

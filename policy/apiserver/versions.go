@@ -24,6 +24,7 @@ var untaggedGates = map[decode.Field]string{
 	{Type: "k8s.io/api/core/v1.Container", Name: "restartPolicy"}:         "ContainerRestartRules",
 	{Type: "k8s.io/api/core/v1.VolumeProjection", Name: "podCertificate"}: "PodCertificateRequest",
 	{Type: "k8s.io/api/core/v1.PodSpec", Name: "hostUsers"}:               "UserNamespacesSupport",
+	{Type: "k8s.io/api/discovery/v1.EndpointHints", Name: "forNodes"}:     "PreferSameTrafficDistribution",
 	{Type: "k8s.io/api/batch/v1.JobSpec", Name: "managedBy"}:              "JobManagedBy",
 }
 
@@ -34,10 +35,13 @@ var laterRules = []laterRule{
 	{since: 33, words: "a negative value retains all historical revisions"},
 	{since: 34, kind: "HorizontalPodAutoscaler", field: "apiVersion"},
 	{since: 34, words: "is ignored for headless services"},
+	{since: 34, field: "volumeDevices", words: "when `hostUsers` is false"},
 	{since: 35, words: `"PreferClose" is deprecated`},
 	{since: 35, words: "driver names should be lowercase"},
 	{since: 36, words: "spec.externalIPs is deprecated"},
 	{since: 36, words: "must not be set to 'RestartContainer' for non-sidecar initContainers"},
+	{since: 37, field: "distinctAttribute", words: "must be a domain and a name"},
+	{since: 37, field: "template.spec.volumes[].image.reference"},
 }
 
 // earlierRules are errors that the linked release no longer has, and whose gate, if they had one, it has lost.

@@ -61,6 +61,10 @@ func isPlainPod(template podspec.Template) bool {
 	if len(template.Meta.Finalizers) > 0 || ptr.Deref(template.Spec.TerminationGracePeriodSeconds, 0) < 0 {
 		return false
 	}
+	// Only two such classes exist, and admission knows them.
+	if strings.HasPrefix(template.Spec.PriorityClassName, "system-") {
+		return false
+	}
 	for key := range template.Meta.Annotations {
 		if strings.Contains(key, "kubernetes.io/") {
 			return false

@@ -1,15 +1,12 @@
 package judge
 
 import (
-	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/kubevet/kubevet/policy/admission"
 	"github.com/kubevet/kubevet/policy/apiserver"
 	"github.com/kubevet/kubevet/policy/apply"
 	"github.com/kubevet/kubevet/policy/finding"
-	"github.com/kubevet/kubevet/policy/manifest"
 )
 
 // existing returns the object that the manifest would update, or nil.
@@ -74,81 +71,3 @@ func withApplyHint(f finding.Finding) finding.Finding {
 }
 
 func isNull(f finding.Finding) bool { return f.Cause == finding.SchemaType && f.Details[1] == "null" }
-
-// podMutable are the fields of a pod that an update may change, by their last step.
-var podMutable = []string{"image", "activeDeadlineSeconds", "tolerations", "terminationGracePeriodSeconds", "schedulingGates"}
-
-// explainChange says what changed below an immutable field, and points at the first such value.
-func explainChange(f *finding.Finding, r *apiserver.Request, isSecret bool) {
-	read := func(object *apiserver.Object) *manifest.Node {
-		return manifest.ParseValue(apiserver.Encode(object.As(r.Object.Kind)), manifest.NoLimits).Root.At(f.Path())
-	}
-	changes := differences(f.Path(), read(r.Old), read(r.Object))
-	if f.Cause == finding.PodUpdate {
-		changes = slices.DeleteFunc(changes, func(c change) bool {
-			return slices.ContainsFunc(c.path.Steps(), func(step string) bool { return slices.Contains(podMutable, step) })
-		})
-	}
-	if len(changes) == 0 || f.Cause == finding.QoSChange {
-		return
-	}
-	const mostNamed = 3
-	var parts []string
-	for _, c := range changes[:min(len(changes), mostNamed)] {
-		parts = append(parts, c.describe(f.Path(), isSecret))
-	}
-	if more := len(changes) - mostNamed; more > 0 {
-		parts = append(parts, fmt.Sprintf("and %d more", more))
-	}
-	f.Explanation = "cannot be changed once the object exists: " + strings.Join(parts, "; ")
-	f.At, f.Value = changes[0].path, ""
-}
-
-// change is one value that differs. old or now is nil where the value is absent.
-type change struct {
-	path     finding.Path
-	old, now *manifest.Node
-}
-
-func differences(path finding.Path, old, now *manifest.Node) []change {
-	if !old.IsCollection() || !now.Is(old.Kind) {
-		if string(old.JSON()) == string(now.JSON()) {
-			return nil
-		}
-		return []change{{path, old, now}}
-	}
-	var changes []change
-	for name, value := range now.All() {
-		changes = append(changes, differences(path.Step(name), old.Child(name), value)...)
-	}
-	for name, value := range old.All() {
-		if now.Child(name) == nil {
-			changes = append(changes, change{path.Step(name), value, nil})
-		}
-	}
-	return changes
-}
-
-func (c change) describe(within finding.Path, isSecret bool) string {
-	name := "it"
-	if below, _ := c.path.Below(within); below != "" {
-		name = string(below)
-	}
-	show := func(n *manifest.Node) string {
-		const longest = 60
-		text := []rune(string(n.JSON()))
-		if len(text) > longest {
-			return string(text[:longest]) + "…"
-		}
-		return string(text)
-	}
-	switch {
-	case isSecret && c.path != "type":
-		return name + " differs"
-	case c.old == nil:
-		return fmt.Sprintf("%s was not set, and is now %s", name, show(c.now))
-	case c.now == nil:
-		return fmt.Sprintf("%s was %s, and is now not set", name, show(c.old))
-	}
-	return fmt.Sprintf("%s was %s, and is now %s", name, show(c.old), show(c.now))
-}

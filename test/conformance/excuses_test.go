@@ -95,21 +95,28 @@ var rewordings = []struct {
 	since         int
 	kind, pattern string
 }{
-	{33, "", `overlapping paths: "token" .* with "token"|will be invalid in a future|RFC 5952|is ambiguous in this context`},
+	{33, "", `will be invalid in a future|RFC 5952|is ambiguous in this context`},
 	{33, "CSINode", `^(spec\.drivers|CSINodeDriver): .*immutable`},
 	{33, "Node", `^spec\.podCIDRs\[1\]: Duplicate`},
 	{33, "ResourceQuota", `unsupported scope applied to resource`},
 	{34, "", `^metadata\.annotations\S*: .*container\.apparmor|^metadata\.annotations\[container\.apparmor|ephemeralContainers\S*\.restartPolicy: `},
+	{34, "Pod", `overlapping paths: `},
+	{34, "Route", `: a prefix starts with a slash`},
 	{37, "", `ownerReferences|no more than \d+ (bytes|characters)|unrecognized format|non-standard IP`},
 	{37, "RuntimeClass", `^scheduling\.tolerations`},
+	{37, "PriorityLevelConfiguration", `^spec\.limited\S*: Forbidden`},
 	{37, "Event", `^namespace: `},
-	{37, "VolumeAttachment", `field is immutable`},
+	{37, "VolumeAttachment", `^spec\.(attacher|source)|field is immutable`},
 	{37, "StatefulSet", `updates to statefulset spec|field is immutable`},
 }
 
 func isReworded(d disagreement) bool {
 	if d.isVerdict() || d.aspect == otherChild {
 		return false
+	}
+	// A later release leaves a custom resource's rules out when its owner lacks a field.
+	if minor() < 37 && d.gvk().Group == "example.com" && d.hasCause("metadata.ownerReferences") {
+		return true
 	}
 	for _, r := range rewordings {
 		if minor() < r.since && (r.kind == "" || d.is(r.kind)) && d.says(r.pattern) {
@@ -123,14 +130,16 @@ func (d disagreement) isOlderDeviceObject() bool {
 	return minor() < apiserver.NewestMinor && d.gvk().Group == "resource.k8s.io"
 }
 
-// hasOtherDevicePath holds where kubevet names a field, and the server names what is within it.
+// hasOtherDevicePath holds where one side names a field, and the other names what is within it.
 func hasOtherDevicePath(d disagreement) bool {
 	const keyedMap = `\.(attributes|capacity|counters)`
 	if !d.isOlderDeviceObject() {
 		return false
 	}
 	if d.aspect == extraPath {
-		return d.says(`\]: Duplicate value`) && d.hasCause(d.field()+".name") || d.says(keyedMap+": ") && d.hasCause(d.field()+"[")
+		request := regexp.MustCompile(`^.*?requests\[\d+\]`).FindString(d.field())
+		return strings.Contains(d.server.status.Message, request+": Invalid value: null: exactly one of") ||
+			d.says(`\]: Duplicate value`) && d.hasCause(d.field()+".name") || d.says(keyedMap+": ") && d.hasCause(d.field()+"[")
 	}
 	stopsThere := regexp.MustCompile(`: (Too many|Duplicate value)|field is immutable|multiple fields are set|` + keyedMap + ": ")
 	return d.aspect == missingPath && slices.ContainsFunc(d.result.Errors, func(f api.Finding) bool {
@@ -165,10 +174,14 @@ func meetsChangedRule(d disagreement) bool {
 		return concerns(`^target\.name: Invalid`)
 	case d.is("ReplicationController"), d.is("DeviceClass"):
 		return concerns(`^metadata\.generateName`)
+	case d.is("Pod") && d.update && minor() < 34:
+		return d.aspect == missingPath && d.says("^spec: Forbidden") && d.reports("restartPolicy: ")
+	case d.way == api.ApplyWayServer && d.says(`^status\S*: server-side apply refuses it`):
+		return true
 	case d.is("Job") && d.update:
 		return concerns(`labels\[\S*(controller-uid|job-name)\]: |not auto-generated`)
 	}
-	return d.says(`must be of type integer with format int32.*\[crd-schema\]$`)
+	return d.says(`must be of type integer with format int32.*\[(crd-schema|apiserver)\]$`)
 }
 
 func (d disagreement) is(kind string) bool { return d.text("kind") == kind }

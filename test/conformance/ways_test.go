@@ -60,11 +60,13 @@ func (c *cluster) post(o object, mode mode) answer {
 
 // applyOnServer sends the patch that Flux and Argo CD do.
 func (c *cluster) applyOnServer(o object, mode mode) answer {
-	name := o.text("metadata", "name")
+	// Of a key that is written twice, the last counts.
+	read := parse(o.json())
+	name := read.text("metadata", "name")
 	if problems := rest.IsValidPathSegmentName(name); len(problems) > 0 || name == "" {
 		return unsent("no URL has this name")
 	}
-	return c.send(http.MethodPatch, c.address(o)+string(mode)+"&fieldManager=deployer&force=true", string(types.ApplyYAMLPatchType), o.json())
+	return c.send(http.MethodPatch, c.address(read)+string(mode)+"&fieldManager=deployer&force=true", string(types.ApplyYAMLPatchType), o.json())
 }
 
 // withLastApplied adds the copy that `kubectl apply` keeps.

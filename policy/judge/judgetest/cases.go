@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"reflect"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -66,16 +67,40 @@ func Load(t *testing.T, glob string) (cases []Case) {
 func Run(t *testing.T, glob string) {
 	t.Helper()
 	for _, c := range Load(t, glob) {
-		t.Run(c.Name, func(t *testing.T) {
-			verdict := c.Verdict(t)
-			c.checkFindings(t, verdict)
-			c.checkStored(t, verdict.Stored)
-		})
+		c.Run(t)
 	}
+}
+
+// Run checks the case in a subtest.
+func (c Case) Run(t *testing.T) {
+	t.Run(c.Name, func(t *testing.T) {
+		verdict := c.Verdict(t)
+		c.checkFindings(t, verdict)
+		c.checkStored(t, verdict.Stored)
+	})
+}
+
+// Repeat writes a text so many times, with its number in place of each #.
+func Repeat(count int, text string) string {
+	var all strings.Builder
+	for i := range count {
+		all.WriteString(strings.ReplaceAll(text, "#", strconv.Itoa(i)))
+	}
+	return all.String()
 }
 
 // Verdict judges the case.
 func (c Case) Verdict(t *testing.T) judge.Verdict {
+	t.Helper()
+	verdict, err := c.Request(t).Verdict(t.Context())
+	if err != nil {
+		t.Fatal(err)
+	}
+	return verdict
+}
+
+// Request is the case with its change applied.
+func (c Case) Request(t *testing.T) Request {
 	t.Helper()
 	r := Request{
 		Manifest: c.Manifest, Previous: c.Previous, Target: judge.Target{Minor: c.Minor, Gates: c.Gates},
@@ -93,11 +118,7 @@ func (c Case) Verdict(t *testing.T) judge.Verdict {
 			t.Fatal(err)
 		}
 	}
-	verdict, err := r.Verdict(t.Context())
-	if err != nil {
-		t.Fatal(err)
-	}
-	return verdict
+	return r
 }
 
 // Describe lists a verdict's findings, and the reason for a skip, as Case.Want does.
@@ -130,7 +151,7 @@ func (c Case) checkFindings(t *testing.T, verdict judge.Verdict) {
 		unwanted = slices.Delete(unwanted, i, i+1)
 	}
 	for _, line := range unwanted {
-		t.Errorf("unwanted: %s", line)
+		t.Errorf("unwanted: %.400s", line)
 	}
 }
 
