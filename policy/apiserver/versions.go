@@ -40,7 +40,7 @@ var laterRules = []laterRule{
 	{since: 35, words: "driver names should be lowercase"},
 	{since: 36, words: "spec.externalIPs is deprecated"},
 	{since: 36, words: "must not be set to 'RestartContainer' for non-sidecar initContainers"},
-	{since: 37, field: "distinctAttribute", words: "must be a domain and a name"},
+	{since: 37, field: "distinctAttribute"},
 	{since: 37, field: "template.spec.volumes[].image.reference"},
 }
 

@@ -104,7 +104,7 @@ var rewordings = []struct {
 	{34, "Route", `: a prefix starts with a slash`},
 	{37, "", `ownerReferences|no more than \d+ (bytes|characters)|unrecognized format|non-standard IP`},
 	{37, "RuntimeClass", `^scheduling\.tolerations`},
-	{37, "PriorityLevelConfiguration", `^spec\.limited\S*: Forbidden`},
+	{37, "PriorityLevelConfiguration", `^spec\.limited\S*: (Forbidden|Required)`},
 	{37, "Event", `^namespace: `},
 	{37, "VolumeAttachment", `^spec\.(attacher|source)|field is immutable`},
 	{37, "StatefulSet", `updates to statefulset spec|field is immutable`},
@@ -138,7 +138,7 @@ func hasOtherDevicePath(d disagreement) bool {
 	}
 	if d.aspect == extraPath {
 		request := regexp.MustCompile(`^.*?requests\[\d+\]`).FindString(d.field())
-		return strings.Contains(d.server.status.Message, request+": Invalid value: null: exactly one of") ||
+		return request != "" && strings.Contains(d.server.status.Message, request+": Invalid value: null: exactly one of") ||
 			d.says(`\]: Duplicate value`) && d.hasCause(d.field()+".name") || d.says(keyedMap+": ") && d.hasCause(d.field()+"[")
 	}
 	stopsThere := regexp.MustCompile(`: (Too many|Duplicate value)|field is immutable|multiple fields are set|` + keyedMap + ": ")
