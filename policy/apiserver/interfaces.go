@@ -4,6 +4,7 @@ import (
 	"errors"
 	"sync"
 
+	apiextensionstypes "k8s.io/apiextensions-apiserver/pkg/client/applyconfiguration"
 	"k8s.io/apiextensions-apiserver/pkg/crdserverscheme"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured/unstructuredscheme"
@@ -12,10 +13,8 @@ import (
 	"k8s.io/apimachinery/pkg/util/managedfields"
 	"k8s.io/apiserver/pkg/admission"
 	"k8s.io/client-go/applyconfigurations"
-	clientscheme "k8s.io/client-go/kubernetes/scheme"
+	aggregatortypes "k8s.io/kube-aggregator/pkg/client/applyconfiguration"
 	"k8s.io/kube-openapi/pkg/validation/spec"
-
-	"github.com/kubevet/kubevet/policy/manifest"
 )
 
 // Interfaces is how admission plugins and the field manager make, default and convert the kind's objects.
@@ -50,11 +49,8 @@ type customObjects struct{ kind *Kind }
 
 func (c customObjects) Default(object runtime.Object) {
 	custom := object.(*unstructured.Unstructured)
-	if custom.GroupVersionKind() != c.kind.GroupVersionKind {
-		return
-	}
-	if defaulted, _ := c.kind.Custom.Decode(manifest.Content{JSON: Encode(custom.Object)}); defaulted != nil {
-		custom.Object = defaulted.(*unstructured.Unstructured).Object
+	if custom.GroupVersionKind() == c.kind.GroupVersionKind {
+		c.kind.Custom.Default(custom.Object)
 	}
 }
 
@@ -78,19 +74,29 @@ func (customObjects) ConvertFieldLabel(schema.GroupVersionKind, string, string) 
 	return "", "", errors.ErrUnsupported
 }
 
-// merging holds a kind's schema as the field manager takes it. It is built on first use.
+// merging holds a custom resource's schema as the field manager takes it. It is built on first use.
 type merging struct {
 	once      sync.Once
 	converter managedfields.TypeConverter
 	err       error
 }
 
-var builtInTypes = sync.OnceValue(func() managedfields.TypeConverter { return applyconfigurations.NewTypeConverter(clientscheme.Scheme) })
+// Each of the server's three parts has its own schema, which takes a while to read.
+var (
+	coreTypes       = sync.OnceValue(func() managedfields.TypeConverter { return applyconfigurations.NewTypeConverter(scheme) })
+	definitionTypes = sync.OnceValue(func() managedfields.TypeConverter { return apiextensionstypes.NewTypeConverter(scheme) })
+	aggregatorTypes = sync.OnceValue(func() managedfields.TypeConverter { return aggregatortypes.NewTypeConverter(scheme) })
+)
 
 // TypeConverter knows which of the kind's lists are merged by a key.
 func (k *Kind) TypeConverter() (managedfields.TypeConverter, error) {
-	if k.Custom == nil && clientscheme.Scheme.Recognizes(k.GroupVersionKind) {
-		return builtInTypes(), nil
+	switch {
+	case k.Is("CustomResourceDefinition"):
+		return definitionTypes(), nil
+	case k.Is("APIService"):
+		return aggregatorTypes(), nil
+	case k.Custom == nil:
+		return coreTypes(), nil
 	}
 	k.merging.once.Do(func() {
 		k.merging.converter, k.merging.err = managedfields.NewTypeConverter(map[string]*spec.Schema{k.Kind: k.openAPISchema()}, true)
@@ -100,27 +106,47 @@ func (k *Kind) TypeConverter() (managedfields.TypeConverter, error) {
 
 // openAPISchema adds to a CRD's schema what the server does: its kinds, and the lists of every object's metadata.
 func (k *Kind) openAPISchema() *spec.Schema {
-	anyMap := func() *spec.Schema {
-		object := new(spec.Schema).Typed("object", "")
-		object.AddExtension("x-kubernetes-preserve-unknown-fields", true)
-		return object
-	}
-	finalizers := spec.ArrayProperty(spec.StringProperty())
-	finalizers.AddExtension("x-kubernetes-list-type", "set")
-	owners := spec.ArrayProperty(anyMap().SetProperty("uid", *spec.StringProperty()))
-	owners.AddExtension("x-kubernetes-list-type", "map")
-	owners.AddExtension("x-kubernetes-list-map-keys", []any{"uid"})
-
-	root := anyMap()
-	if k.Custom != nil {
-		root = k.Custom.Schema()
-	}
-	root.SetProperty("metadata", *anyMap().SetProperty("finalizers", *finalizers).SetProperty("ownerReferences", *owners))
-	root.SetProperty("apiVersion", *spec.StringProperty()).SetProperty("kind", *spec.StringProperty())
+	root := k.Custom.Schema()
+	addObjectFields(root)
+	addEmbeddedObjectFields(root)
 	var kinds []any
 	for _, version := range k.Versions() {
 		kinds = append(kinds, map[string]any{"group": version.Group, "version": version.Version, "kind": version.Kind})
 	}
 	root.AddExtension("x-kubernetes-group-version-kind", kinds)
 	return root
+}
+
+func addObjectFields(object *spec.Schema) {
+	anyMap := func() *spec.Schema {
+		s := new(spec.Schema).Typed("object", "")
+		s.AddExtension("x-kubernetes-preserve-unknown-fields", true)
+		return s
+	}
+	finalizers := spec.ArrayProperty(spec.StringProperty())
+	finalizers.AddExtension("x-kubernetes-list-type", "set")
+	owners := spec.ArrayProperty(anyMap().SetProperty("uid", *spec.StringProperty().WithDefault("")))
+	owners.AddExtension("x-kubernetes-list-type", "map")
+	owners.AddExtension("x-kubernetes-list-map-keys", []any{"uid"})
+	object.SetProperty("metadata", *anyMap().SetProperty("finalizers", *finalizers).SetProperty("ownerReferences", *owners))
+	object.SetProperty("apiVersion", *spec.StringProperty()).SetProperty("kind", *spec.StringProperty())
+}
+
+func addEmbeddedObjectFields(s *spec.Schema) {
+	if s == nil {
+		return
+	}
+	for name, property := range s.Properties {
+		addEmbeddedObjectFields(&property)
+		s.Properties[name] = property
+	}
+	if s.Items != nil {
+		addEmbeddedObjectFields(s.Items.Schema)
+	}
+	if s.AdditionalProperties != nil {
+		addEmbeddedObjectFields(s.AdditionalProperties.Schema)
+	}
+	if isEmbedded, _ := s.Extensions.GetBool("x-kubernetes-embedded-resource"); isEmbedded {
+		addObjectFields(s)
+	}
 }

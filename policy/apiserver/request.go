@@ -70,6 +70,9 @@ type Request struct {
 	UID types.UID
 	// Repeats is set when the declarative rules and the warnings have been applied before, as to a pod's template.
 	Repeats bool
+	// Observed is set when something could tell a pod with its token volume and default tolerations from one without.
+	// They are always valid, so other pods are spared them.
+	Observed bool
 
 	warnings []string
 }
@@ -122,7 +125,7 @@ func (r *Request) Attributes() admission.Attributes {
 // It leaves the object as it would be stored.
 func (r *Request) Validate(ctx context.Context) []finding.Finding {
 	k := r.Object.Kind
-	rules := &recorder{Strategy: cmp.Or(k.Subresources[r.Subresource], k.Strategy), request: r, warnings: r.warnings}
+	rules := &recorder{Strategy: cmp.Or(k.Subresources[r.Subresource], k.Strategy), request: r, errs: r.earlierErrors(), warnings: r.warnings}
 	ctx = warning.WithWarningRecorder(r.context(ctx), rules)
 	if r.Old == nil {
 		return r.create(ctx, rules)

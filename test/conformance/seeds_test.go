@@ -4,11 +4,14 @@ import (
 	"bufio"
 	"bytes"
 	"errors"
+	"fmt"
 	"io"
 	"os"
 	"path/filepath"
 	"reflect"
+	"regexp"
 	"slices"
+	"strings"
 	"testing"
 
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
@@ -18,6 +21,8 @@ import (
 	"k8s.io/apimachinery/pkg/util/yaml"
 	clientscheme "k8s.io/client-go/kubernetes/scheme"
 	apiregistrationv1 "k8s.io/kube-aggregator/pkg/apis/apiregistration/v1"
+
+	"github.com/kubevet/kubevet/policy/apiserver"
 )
 
 var builtInTypes = func() *runtime.Scheme {
@@ -67,12 +72,41 @@ func load(glob string) []object {
 // seeds returns the valid objects of the kinds that the server has. Each of its kinds must have one.
 func (c *cluster) seeds(t *testing.T) []object {
 	t.Helper()
-	seeds := slices.DeleteFunc(load("seeds/*.yaml"), func(o object) bool { return c.resources[o.gvk()].Name == "" })
+	seeds := c.served(load("seeds/*.yaml"))
 	for gvk, resource := range c.resources {
 		isReview := gvk.Group == "authentication.k8s.io" || gvk.Group == "authorization.k8s.io"
 		if slices.Contains(resource.Verbs, "create") && !isReview && !slices.ContainsFunc(seeds, func(o object) bool { return o.gvk() == gvk }) {
 			t.Errorf("the server can create %s, and testdata/seeds has none", gvk)
 		}
 	}
-	return seeds
+	for _, kind := range apiserver.Served(minor()) {
+		if c.resources[kind.GroupVersionKind].Name != kind.Resource {
+			t.Errorf("kubevet serves %s as %s, and the server does not", kind.GroupVersionKind, kind.Resource)
+		}
+	}
+	for _, seed := range seeds {
+		c.dropNewerFields(seed)
+	}
+	return slices.DeleteFunc(seeds, func(o object) bool { return !regexp.MustCompile(*kindFilter).MatchString(o.text("kind")) })
+}
+
+// dropNewerFields fits a seed to an older server, by the fields that it refuses. Mutants still get them.
+func (c *cluster) dropNewerFields(seed object) {
+	if minor() == apiserver.NewestMinor {
+		return
+	}
+	// The server decodes an object before it validates it.
+	for range 2 {
+		refusal := c.create(seed, dryRun).status.Message
+		_, lines := seed.encode()
+		for _, at := range lines[2:] {
+			if strings.Contains(refusal, fmt.Sprintf("unknown field %q", at)) || strings.Contains(refusal, " "+at.String()+": Forbidden") {
+				delete(seed.at(at[:len(at)-1]...).(map[string]any), at[len(at)-1].(string))
+			}
+		}
+	}
+}
+
+func (c *cluster) withVerb(verb string, objects []object) []object {
+	return slices.DeleteFunc(slices.Clone(objects), func(o object) bool { return !slices.Contains(c.resources[o.gvk()].Verbs, verb) })
 }
