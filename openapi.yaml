@@ -7,7 +7,8 @@ info:
 
     A body is YAML or JSON whatever its Content-Type: one object, several documents, a List or a JSON array.
     A tar, tar.gz or zip archive is checked as a repository: its charts, overlays and GitOps trees are rendered.
-    `multipart/form-data` carries several named files. Any body may be sent with `Content-Encoding: gzip`.
+    `multipart/form-data` carries several named files; leave out the parts that you do not use.
+    Any body may be sent with `Content-Encoding: gzip`.
 
     An empty parameter counts as left out, apart from `steps`. An unknown one is refused.
 
@@ -25,6 +26,7 @@ tags:
   - {name: Manifests, description: "Validate, explain and clean manifests."}
   - {name: Service, description: Facts about this server.}
 
+# Each body's example is its schema's default, since Postman's import reads no `example` unless it is told to.
 paths:
   /validate:
     post:
@@ -55,26 +57,25 @@ paths:
       requestBody:
         required: true
         content:
-          text/plain:
-            schema: {$ref: "#/components/schemas/Manifests"}
-            example: &deployment |
-              apiVersion: apps/v1
-              kind: Deployment
-              metadata:
-                name: web
-              spec:
-                selector:
-                  matchLabels: {app: web}
-                template:
-                  metadata:
-                    labels: {app: web}
-                  spec:
-                    containers:
-                      - name: web
-                        image: nginx:1.29
-          application/yaml: &manifests
-            schema: {$ref: "#/components/schemas/Manifests"}
-            example: *deployment
+          text/plain: &manifests
+            schema:
+              type: string
+              default: |
+                apiVersion: apps/v1
+                kind: Deployment
+                metadata:
+                  name: web
+                spec:
+                  selector:
+                    matchLabels: {app: web}
+                  template:
+                    metadata:
+                      labels: {app: web}
+                    spec:
+                      containers:
+                        - name: web
+                          image: nginx:1.29
+          application/yaml: *manifests
           multipart/form-data: &upload
             schema: {$ref: "#/components/schemas/Upload"}
           application/octet-stream: &archive
@@ -99,18 +100,19 @@ paths:
         required: true
         content:
           application/json: &pod
-            schema: {$ref: "#/components/schemas/Object"}
-            example:
-              apiVersion: v1
-              kind: Pod
-              metadata: {name: web}
-              spec:
-                containers:
-                  - name: web
-                    image: nginx:1.29
-                    resources:
-                      requests: {cpu: 250m, memory: 128Mi}
-                      limits: {cpu: "1", memory: 128Mi}
+            schema:
+              allOf: [$ref: "#/components/schemas/Object"]
+              default:
+                apiVersion: v1
+                kind: Pod
+                metadata: {name: web}
+                spec:
+                  containers:
+                    - name: web
+                      image: nginx:1.29
+                      resources:
+                        requests: {cpu: 250m, memory: 128Mi}
+                        limits: {cpu: "1", memory: 128Mi}
           application/yaml: *manifests
           multipart/form-data: *upload
       responses: *reportResponses
@@ -126,29 +128,31 @@ paths:
         required: true
         content:
           application/json:
-            schema: {$ref: "#/components/schemas/Object"}
-            example:
-              apiVersion: autoscaling.k8s.io/v1
-              kind: VerticalPodAutoscaler
-              metadata: {name: web}
-              spec:
-                targetRef: {apiVersion: apps/v1, kind: Deployment, name: web}
-                updatePolicy: {updateMode: Recreate}
-                resourcePolicy:
-                  containerPolicies:
-                    - containerName: web
-                      minAllowed: {cpu: 100m, memory: 64Mi}
-                      maxAllowed: {cpu: "2", memory: 1Gi}
+            schema:
+              allOf: [$ref: "#/components/schemas/Object"]
+              default:
+                apiVersion: autoscaling.k8s.io/v1
+                kind: VerticalPodAutoscaler
+                metadata: {name: web}
+                spec:
+                  targetRef: {apiVersion: apps/v1, kind: Deployment, name: web}
+                  updatePolicy: {updateMode: Recreate}
+                  resourcePolicy:
+                    containerPolicies:
+                      - containerName: web
+                        minAllowed: {cpu: 100m, memory: 64Mi}
+                        maxAllowed: {cpu: "2", memory: 1Gi}
           application/yaml:
-            schema: {$ref: "#/components/schemas/Manifests"}
-            example: |
-              apiVersion: autoscaling.k8s.io/v1
-              kind: VerticalPodAutoscaler
-              metadata:
-                name: web
-              spec:
-                targetRef: {apiVersion: apps/v1, kind: Deployment, name: web}
-                updatePolicy: {updateMode: Recreate}
+            schema:
+              type: string
+              default: |
+                apiVersion: autoscaling.k8s.io/v1
+                kind: VerticalPodAutoscaler
+                metadata:
+                  name: web
+                spec:
+                  targetRef: {apiVersion: apps/v1, kind: Deployment, name: web}
+                  updatePolicy: {updateMode: Recreate}
           multipart/form-data: *upload
       responses: *reportResponses
 
@@ -157,7 +161,7 @@ paths:
       tags: [Manifests]
       operationId: validateUpdate
       summary: Validate a change to existing objects
-      description: Objects are matched by kind, namespace and name, and merged as `kubectl apply` merges them. One with no match in `previous` is judged as a create.
+      description: Objects are matched by kind, namespace and name, and merged as `kubectl apply` merges them. One with no match in `previous` is judged as a create. To send files, choose `multipart/form-data`.
       parameters:
         - $ref: "#/components/parameters/subresourceParameter"
         - $ref: "#/components/parameters/kubernetesVersion"
@@ -180,6 +184,8 @@ paths:
       requestBody:
         required: true
         content:
+          application/json:
+            schema: {$ref: "#/components/schemas/Update"}
           multipart/form-data:
             schema: {$ref: "#/components/schemas/UpdateUpload"}
       responses: *reportResponses
@@ -195,13 +201,15 @@ paths:
         required: true
         content:
           application/json:
-            schema: {$ref: "#/components/schemas/Object"}
-            example: {container: web, tailLines: 100, sinceSeconds: 3600}
+            schema:
+              allOf: [$ref: "#/components/schemas/Object"]
+              default: {container: web, tailLines: 100, sinceSeconds: 3600}
           application/yaml:
-            schema: {$ref: "#/components/schemas/Manifests"}
-            example: |
-              container: web
-              tailLines: 100
+            schema:
+              type: string
+              default: |
+                container: web
+                tailLines: 100
           multipart/form-data: *upload
       responses: *reportResponses
 
@@ -250,19 +258,20 @@ paths:
         required: true
         content:
           text/plain: &export
-            schema: {$ref: "#/components/schemas/Manifests"}
-            example: |
-              apiVersion: v1
-              kind: Service
-              metadata:
-                name: web
-                resourceVersion: "4711"
-              spec:
-                clusterIP: 10.96.14.7
-                ports:
-                  - port: 80
-              status:
-                loadBalancer: {}
+            schema:
+              type: string
+              default: |
+                apiVersion: v1
+                kind: Service
+                metadata:
+                  name: web
+                  resourceVersion: "4711"
+                spec:
+                  clusterIP: 10.96.14.7
+                  ports:
+                    - port: 80
+                status:
+                  loadBalancer: {}
           application/yaml: *export
           multipart/form-data:
             schema: {$ref: "#/components/schemas/SanitizeUpload"}
@@ -562,30 +571,47 @@ components:
           type: array
           description: Files to check, or one archive. A part's filename is its name in the report.
           items: &binary {type: string, format: binary}
+          default: []
         tree: &treeParts
           type: array
           description: The files of a repository, in place of an archive. A part's filename is its path.
           items: *binary
+          default: []
         context: &contextParts
           type: array
           description: Files of objects that exist in the cluster, or one archive. They apply to the others and are not reported.
           items: *binary
+          default: []
         previous:
           type: array
           description: Files of the objects as they are now, or one archive. An object that has a match there is judged as an update.
           items: *binary
+          default: []
         values: &valuesParts
           type: array
           description: Values files for the chart that is sent. A later one wins.
           items: *binary
+          default: []
         skipped: &skippedParts
           type: array
           description: Files that the caller left out. A part holds the reason, and is reported as skipped.
           items: *binary
+          default: []
         layout: &layoutPart
           type: string
           format: binary
           description: JSON in which `kubevet validate --server` says how its user named the paths in its archives. Other clients need none.
+    Update:
+      type: object
+      description: The report names each side by its key, and counts its lines from where its value starts.
+      required: [previous, current]
+      additionalProperties: false
+      properties:
+        previous: {$ref: "#/components/schemas/Object"}
+        current: {$ref: "#/components/schemas/Object"}
+      default:
+        previous: {apiVersion: v1, kind: ConfigMap, metadata: {name: web}, data: {mode: blue}}
+        current: {apiVersion: v1, kind: ConfigMap, metadata: {name: web}, data: {mode: green}}
     UpdateUpload:
       type: object
       description: Each part may be repeated, and may be text in place of a file.

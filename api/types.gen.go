@@ -745,6 +745,15 @@ type Summary struct {
 	Unchanged int `json:"unchanged,omitempty"`
 }
 
+// Update The report names each side by its key, and counts its lines from where its value starts.
+type Update struct {
+	// Current One Kubernetes object, or a List.
+	Current Object `json:"current"`
+
+	// Previous One Kubernetes object, or a List.
+	Previous Object `json:"previous"`
+}
+
 // UpdateUpload Each part may be repeated, and may be text in place of a file.
 type UpdateUpload struct {
 	// Context Files of objects that exist in the cluster, or one archive. They apply to the others and are not reported.
@@ -930,6 +939,9 @@ type TooLarge = Problem
 // Unauthorized RFC 9457.
 type Unauthorized = Problem
 
+// QosJSONBody defines body for Qos for application/json ContentType.
+type QosJSONBody = Object
+
 // QosParams defines parameters for Qos.
 type QosParams struct {
 	// Require The lowest class that passes.
@@ -972,6 +984,9 @@ type QosParams struct {
 	Wording WordingParameter `form:"wording,omitempty" json:"wording,omitempty"`
 }
 
+// SanitizeTextBody defines body for Sanitize for text/plain ContentType.
+type SanitizeTextBody = string
+
 // SanitizeParams defines parameters for Sanitize.
 type SanitizeParams struct {
 	// Steps The steps to run, comma-separated. An empty list is refused.
@@ -989,6 +1004,9 @@ type SanitizeParams struct {
 	// Wording Whose names the hints use for options. `cli` names flags, and `page` the web page's controls.
 	Wording WordingParameter `form:"wording,omitempty" json:"wording,omitempty"`
 }
+
+// ValidateTextBody defines body for Validate for text/plain ContentType.
+type ValidateTextBody = string
 
 // ValidateParams defines parameters for Validate.
 type ValidateParams struct {
@@ -1050,6 +1068,9 @@ type ValidateParams struct {
 	Subresource SubresourceParameter `form:"subresource,omitempty" json:"subresource,omitempty"`
 }
 
+// ValidateLogOptionsJSONBody defines body for ValidateLogOptions for application/json ContentType.
+type ValidateLogOptionsJSONBody = Object
+
 // ValidateLogOptionsParams defines parameters for ValidateLogOptions.
 type ValidateLogOptionsParams struct {
 	// KubernetesVersion The version to judge by, such as `1.36` or `v1.36.2`. Several, with commas between, are compared. `/version` lists them, and gives the default.
@@ -1109,6 +1130,9 @@ type ValidateLogOptionsParams struct {
 	// Subresource Judge an update of this subresource. `none` is the object itself.
 	Subresource SubresourceParameter `form:"subresource,omitempty" json:"subresource,omitempty"`
 }
+
+// ValidatePodJSONBody defines body for ValidatePod for application/json ContentType.
+type ValidatePodJSONBody = Object
 
 // ValidatePodParams defines parameters for ValidatePod.
 type ValidatePodParams struct {
@@ -1227,6 +1251,9 @@ type ValidateUpdateParams struct {
 	Wording WordingParameter `form:"wording,omitempty" json:"wording,omitempty"`
 }
 
+// ValidateVPAJSONBody defines body for ValidateVPA for application/json ContentType.
+type ValidateVPAJSONBody = Object
+
 // ValidateVPAParams defines parameters for ValidateVPA.
 type ValidateVPAParams struct {
 	// KubernetesVersion The version to judge by, such as `1.36` or `v1.36.2`. Several, with commas between, are compared. `/version` lists them, and gives the default.
@@ -1288,7 +1315,7 @@ type ValidateVPAParams struct {
 }
 
 // QosJSONRequestBody defines body for Qos for application/json ContentType.
-type QosJSONRequestBody = Object
+type QosJSONRequestBody = QosJSONBody
 
 // QosMultipartRequestBody defines body for Qos for multipart/form-data ContentType.
 type QosMultipartRequestBody = Upload
@@ -1297,31 +1324,34 @@ type QosMultipartRequestBody = Upload
 type SanitizeMultipartRequestBody = SanitizeUpload
 
 // SanitizeTextRequestBody defines body for Sanitize for text/plain ContentType.
-type SanitizeTextRequestBody = Manifests
+type SanitizeTextRequestBody = SanitizeTextBody
 
 // ValidateMultipartRequestBody defines body for Validate for multipart/form-data ContentType.
 type ValidateMultipartRequestBody = Upload
 
 // ValidateTextRequestBody defines body for Validate for text/plain ContentType.
-type ValidateTextRequestBody = Manifests
+type ValidateTextRequestBody = ValidateTextBody
 
 // ValidateLogOptionsJSONRequestBody defines body for ValidateLogOptions for application/json ContentType.
-type ValidateLogOptionsJSONRequestBody = Object
+type ValidateLogOptionsJSONRequestBody = ValidateLogOptionsJSONBody
 
 // ValidateLogOptionsMultipartRequestBody defines body for ValidateLogOptions for multipart/form-data ContentType.
 type ValidateLogOptionsMultipartRequestBody = Upload
 
 // ValidatePodJSONRequestBody defines body for ValidatePod for application/json ContentType.
-type ValidatePodJSONRequestBody = Object
+type ValidatePodJSONRequestBody = ValidatePodJSONBody
 
 // ValidatePodMultipartRequestBody defines body for ValidatePod for multipart/form-data ContentType.
 type ValidatePodMultipartRequestBody = Upload
+
+// ValidateUpdateJSONRequestBody defines body for ValidateUpdate for application/json ContentType.
+type ValidateUpdateJSONRequestBody = Update
 
 // ValidateUpdateMultipartRequestBody defines body for ValidateUpdate for multipart/form-data ContentType.
 type ValidateUpdateMultipartRequestBody = UpdateUpload
 
 // ValidateVPAJSONRequestBody defines body for ValidateVPA for application/json ContentType.
-type ValidateVPAJSONRequestBody = Object
+type ValidateVPAJSONRequestBody = ValidateVPAJSONBody
 
 // ValidateVPAMultipartRequestBody defines body for ValidateVPA for multipart/form-data ContentType.
 type ValidateVPAMultipartRequestBody = Upload

@@ -23,6 +23,10 @@ func (s *Server) check(job policy.Job) work {
 }
 
 func (s *Server) update(ctx context.Context, w http.ResponseWriter, c call) error {
+	if sides, isJSON := c.parts.sides(); isJSON {
+		c.parts = sides
+		return s.respond(ctx, w, c, policy.Validate)
+	}
 	err := c.parts.allow(upload.Current, upload.Previous, upload.Tree, upload.Context, upload.Values, upload.Skipped, upload.LayoutPart)
 	isWhole := c.parts.has(upload.Current, upload.Tree, upload.Skipped) && c.parts.has(upload.Previous)
 	if !c.parts.multipart || err == nil && !isWhole {

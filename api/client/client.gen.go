@@ -212,12 +212,21 @@ type ClientInterface interface {
 
 	// ValidateUpdateWithBody Validate a change to existing objects
 	//
-	// Objects are matched by kind, namespace and name, and merged as `kubectl apply` merges them. One with no match in `previous` is judged as a create.
+	// Objects are matched by kind, namespace and name, and merged as `kubectl apply` merges them. One with no match in `previous` is judged as a create. To send files, choose `multipart/form-data`.
 	//
 	// Takes any type of body and a specified content type.
 	//
 	// Corresponds with POST /validate/update (the `ValidateUpdate` operationId).
 	ValidateUpdateWithBody(ctx context.Context, params *ValidateUpdateParams, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error)
+
+	// ValidateUpdate Validate a change to existing objects
+	//
+	// Objects are matched by kind, namespace and name, and merged as `kubectl apply` merges them. One with no match in `previous` is judged as a create. To send files, choose `multipart/form-data`.
+	//
+	// Takes a body of the `application/json` content type.
+	//
+	// Corresponds with POST /validate/update (the `ValidateUpdate` operationId).
+	ValidateUpdate(ctx context.Context, params *ValidateUpdateParams, body ValidateUpdateJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error)
 
 	// ValidateVPAWithBody Validate VerticalPodAutoscalers
 	//
@@ -512,13 +521,32 @@ func (c *Client) ValidatePod(ctx context.Context, params *ValidatePodParams, bod
 
 // ValidateUpdateWithBody Validate a change to existing objects
 //
-// Objects are matched by kind, namespace and name, and merged as `kubectl apply` merges them. One with no match in `previous` is judged as a create.
+// Objects are matched by kind, namespace and name, and merged as `kubectl apply` merges them. One with no match in `previous` is judged as a create. To send files, choose `multipart/form-data`.
 //
 // Takes any type of body and a specified content type.
 //
 // Corresponds with POST /validate/update (the `ValidateUpdate` operationId).
 func (c *Client) ValidateUpdateWithBody(ctx context.Context, params *ValidateUpdateParams, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*http.Response, error) {
 	req, err := NewValidateUpdateRequestWithBody(c.Server, params, contentType, body)
+	if err != nil {
+		return nil, err
+	}
+	req = req.WithContext(ctx)
+	if err := c.applyEditors(ctx, req, reqEditors); err != nil {
+		return nil, err
+	}
+	return c.Client.Do(req)
+}
+
+// ValidateUpdate Validate a change to existing objects
+//
+// Objects are matched by kind, namespace and name, and merged as `kubectl apply` merges them. One with no match in `previous` is judged as a create. To send files, choose `multipart/form-data`.
+//
+// Takes a body of the `application/json` content type.
+//
+// Corresponds with POST /validate/update (the `ValidateUpdate` operationId).
+func (c *Client) ValidateUpdate(ctx context.Context, params *ValidateUpdateParams, body ValidateUpdateJSONRequestBody, reqEditors ...RequestEditorFn) (*http.Response, error) {
+	req, err := NewValidateUpdateRequest(c.Server, params, body)
 	if err != nil {
 		return nil, err
 	}
@@ -1692,6 +1720,17 @@ func NewValidatePodRequestWithBody(server string, params *ValidatePodParams, con
 	return req, nil
 }
 
+// NewValidateUpdateRequest calls the generic ValidateUpdate builder with application/json body
+func NewValidateUpdateRequest(server string, params *ValidateUpdateParams, body ValidateUpdateJSONRequestBody) (*http.Request, error) {
+	var bodyReader io.Reader
+	buf, err := runtime.JSONMarshal(body)
+	if err != nil {
+		return nil, err
+	}
+	bodyReader = bytes.NewReader(buf)
+	return NewValidateUpdateRequestWithBody(server, params, "application/json", bodyReader)
+}
+
 // NewValidateUpdateRequestWithBody constructs an http.Request for the ValidateUpdate method, with any body, and a specified content type
 func NewValidateUpdateRequestWithBody(server string, params *ValidateUpdateParams, contentType string, body io.Reader) (*http.Request, error) {
 	var err error
@@ -2343,12 +2382,21 @@ type ClientWithResponsesInterface interface {
 
 	// ValidateUpdateWithBodyWithResponse Validate a change to existing objects
 	//
-	// Objects are matched by kind, namespace and name, and merged as `kubectl apply` merges them. One with no match in `previous` is judged as a create.
+	// Objects are matched by kind, namespace and name, and merged as `kubectl apply` merges them. One with no match in `previous` is judged as a create. To send files, choose `multipart/form-data`.
 	//
 	// Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
 	//
 	// Corresponds with POST /validate/update (the `ValidateUpdate` operationId).
 	ValidateUpdateWithBodyWithResponse(ctx context.Context, params *ValidateUpdateParams, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*ValidateUpdateResponse, error)
+
+	// ValidateUpdateWithResponse Validate a change to existing objects
+	//
+	// Objects are matched by kind, namespace and name, and merged as `kubectl apply` merges them. One with no match in `previous` is judged as a create. To send files, choose `multipart/form-data`.
+	//
+	// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+	//
+	// Corresponds with POST /validate/update (the `ValidateUpdate` operationId).
+	ValidateUpdateWithResponse(ctx context.Context, params *ValidateUpdateParams, body ValidateUpdateJSONRequestBody, reqEditors ...RequestEditorFn) (*ValidateUpdateResponse, error)
 
 	// ValidateVPAWithBodyWithResponse Validate VerticalPodAutoscalers
 	//
@@ -3730,13 +3778,28 @@ func (c *ClientWithResponses) ValidatePodWithResponse(ctx context.Context, param
 
 // ValidateUpdateWithBodyWithResponse Validate a change to existing objects
 //
-// Objects are matched by kind, namespace and name, and merged as `kubectl apply` merges them. One with no match in `previous` is judged as a create.
+// Objects are matched by kind, namespace and name, and merged as `kubectl apply` merges them. One with no match in `previous` is judged as a create. To send files, choose `multipart/form-data`.
 //
 // Takes any type of body and a specified content type, and returns a wrapper object for the known response body format(s).
 //
 // Corresponds with POST /validate/update (the `ValidateUpdate` operationId).
 func (c *ClientWithResponses) ValidateUpdateWithBodyWithResponse(ctx context.Context, params *ValidateUpdateParams, contentType string, body io.Reader, reqEditors ...RequestEditorFn) (*ValidateUpdateResponse, error) {
 	rsp, err := c.ValidateUpdateWithBody(ctx, params, contentType, body, reqEditors...)
+	if err != nil {
+		return nil, err
+	}
+	return ParseValidateUpdateResponse(rsp)
+}
+
+// ValidateUpdateWithResponse Validate a change to existing objects
+//
+// Objects are matched by kind, namespace and name, and merged as `kubectl apply` merges them. One with no match in `previous` is judged as a create. To send files, choose `multipart/form-data`.
+//
+// Takes a body of the `application/json` content type, and returns a wrapper object for the known response body format(s).
+//
+// Corresponds with POST /validate/update (the `ValidateUpdate` operationId).
+func (c *ClientWithResponses) ValidateUpdateWithResponse(ctx context.Context, params *ValidateUpdateParams, body ValidateUpdateJSONRequestBody, reqEditors ...RequestEditorFn) (*ValidateUpdateResponse, error) {
+	rsp, err := c.ValidateUpdate(ctx, params, body, reqEditors...)
 	if err != nil {
 		return nil, err
 	}
