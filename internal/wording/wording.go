@@ -18,7 +18,7 @@ const raisedByOperator = "Whoever runs the server can raise its limit %s."
 
 var table = map[finding.OptionName]sentences{
 	finding.AllowEmpty: {"--allow-empty lets that pass.", "The parameter allowEmpty=true lets that pass.", ""},
-	finding.FailOn:     {"That is because of --fail-on %s.", "That is because of failOn=%s.", ""},
+	finding.FailOn:     {"That is because of --fail-on %s.", "That is because of failOn=%s.", "A .kubevet.yaml in the folder sets fail-on: %s."},
 	finding.Context:    {"Pass %s with --context.", "Send %s in a context part.", "Add %s to the text, or open it as another file."},
 	finding.Schema: {
 		"Get schemas with --pull or --catalog, or pass the CRDs with --context.",
@@ -34,8 +34,8 @@ var table = map[finding.OptionName]sentences{
 		"If your cluster has the gate %s on, the server must be started with it too.",
 	},
 	finding.IgnoreKind: {"If it does, use --ignore-kind %s.", "If it does, send ignoreKind=%s.", ""},
-	finding.ApplyWay:   {"If you deploy it that way, use --apply %s.", "If you deploy it that way, send apply=%s.", "If you deploy it that way, choose that way to apply."},
-	finding.Previous:   {"Pass them with --previous or --base.", "Send them in a previous part.", "Give the previous version."},
+	finding.ApplyWay:   {"If you deploy it that way, use --apply %s.", "If you deploy it that way, send apply=%s.", `If you deploy it that way, choose it under "Way to apply".`},
+	finding.Previous:   {"Pass them with --previous or --base.", "Send them in a previous part.", `Give them under "Previous version".`},
 	finding.Pull: {
 		"Run once with --pull to download what is missing. Later runs use the cache.",
 		"The server downloads nothing. Whoever runs it can give it a cache that has this.",
@@ -44,10 +44,10 @@ var table = map[finding.OptionName]sentences{
 	finding.ChartValues: {
 		"Name the chart and pass --values or --set, or add ci/test-values.yaml to it.",
 		"Send the chart with a values part, or add ci/test-values.yaml to it.",
-		"Add ci/test-values.yaml to the chart.",
+		"Put the values in a file such as values-prod.yaml beside Chart.yaml, and open the folder again.",
 	},
 	finding.SetValue:   {"The value comes from --set %s.", "The value comes from set=%s.", ""},
-	finding.Folder:     {"Run kubevet validate %s.", "Send %s as an archive.", "Open %s as a folder."},
+	finding.Folder:     {"Run kubevet validate %s.", "Send %s as an archive.", `Open the folder that holds it, with "Open folder".`},
 	finding.Decrypt:    {"To check it, run: sops -d FILE | kubevet validate -", "To check it, send it decrypted.", "To check it, paste it decrypted."},
 	finding.RaiseLimit: {"--%s raises the limit.", raisedByOperator, raisedByOperator},
 }

@@ -1,15 +1,25 @@
 import "./styles/page.css";
 import { render } from "preact";
+import { acceptDrops } from "./browser/drop";
+import { keepFocus } from "./browser/focus";
+import { warnBeforeLeaving } from "./browser/leave";
 import { followTheme } from "./browser/theme";
-import { acceptDrops } from "./browser/upload";
+import { keepEditorCurrent } from "./editor/editor";
+import { acceptKeysAnywhere } from "./editor/page";
 import { keepUnderlining } from "./editor/underline";
 import { App } from "./shell/App";
 import { keepAnswering } from "./state/answer";
-import { examples, loadExample } from "./state/examples";
+import { showFirstExample } from "./state/examples";
+import { keepNamedFiles } from "./state/open";
 
 followTheme();
-loadExample(examples[0]);
+showFirstExample();
+keepEditorCurrent();
 render(<App />, document.body);
 acceptDrops();
+acceptKeysAnywhere();
+warnBeforeLeaving();
+keepFocus();
+keepNamedFiles();
 keepAnswering();
 keepUnderlining();

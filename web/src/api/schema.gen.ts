@@ -14,8 +14,8 @@ export interface paths {
         get?: never;
         put?: never;
         /**
-         * Validate any manifests
-         * @description Judges each object as a create on a default cluster. CRDs, Namespaces, LimitRanges, quotas and admission policies in the body apply to the other objects.
+         * Validate manifests, a chart or a repository
+         * @description Judges each object as a create on a default cluster, or as an update if a `previous` part has it. CRDs, Namespaces, LimitRanges, quotas and admission policies in the body apply to the other objects.
          */
         post: operations["validate"];
         delete?: never;
@@ -75,7 +75,7 @@ export interface paths {
         put?: never;
         /**
          * Validate a change to existing objects
-         * @description Objects are matched by kind, namespace and name, and merged as `kubectl apply` merges them. One with no match in `previous` is judged as a create.
+         * @description Objects are matched by kind, namespace and name, and merged as `kubectl apply` merges them. One with no match in `previous` is judged as a create. To send files, choose `multipart/form-data`.
          */
         post: operations["validateUpdate"];
         delete?: never;
@@ -168,7 +168,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Show the build and the target Kubernetes version */
+        /** Show the build and the Kubernetes versions */
         get: operations["version"];
         put?: never;
         post?: never;
@@ -259,37 +259,156 @@ export interface components {
         Object: {
             [key: string]: unknown;
         };
+        /**
+         * Format: binary
+         * @description A tar, tar.gz or zip of a repository, or a packaged chart.
+         */
+        Archive: string;
+        /** @description Each part may be repeated. */
         Upload: {
-            /** @description Files to check. A part's filename is its name in the report. A client that walks folders may give a part the header `Kubevet-Origin`: `found`, `kustomized`, `labelled` or `patched`. An object is then skipped if rendering, or those changes by Kustomize, could mend all its errors. */
-            file?: string[];
-            /** @description Files of objects that exist in the cluster. They apply to the others and are not reported. */
-            context?: string[];
-            /** @description Files that the caller left out. A part holds the reason, and is reported as skipped. */
-            skipped?: string[];
+            /**
+             * @description Files to check, or one archive. A part's filename is its name in the report.
+             * @default []
+             */
+            file: string[];
+            /**
+             * @description The files of a repository, in place of an archive. A part's filename is its path.
+             * @default []
+             */
+            tree: string[];
+            /**
+             * @description Files of objects that exist in the cluster, or one archive. They apply to the others and are not reported.
+             * @default []
+             */
+            context: string[];
+            /**
+             * @description Files of the objects as they are now, or one archive. An object that has a match there is judged as an update.
+             * @default []
+             */
+            previous: string[];
+            /**
+             * @description Values files for the chart that is sent. A later one wins.
+             * @default []
+             */
+            values: string[];
+            /**
+             * @description Files that the caller left out. A part holds the reason, and is reported as skipped.
+             * @default []
+             */
+            skipped: string[];
+            /**
+             * Format: binary
+             * @description JSON in which `kubevet validate --server` says how its user named the paths in its archives. Other clients need none.
+             */
+            layout?: string;
         };
+        /**
+         * @description The report names each side by its key, and counts its lines from where its value starts.
+         * @default {
+         *       "previous": {
+         *         "apiVersion": "v1",
+         *         "kind": "ConfigMap",
+         *         "metadata": {
+         *           "name": "web"
+         *         },
+         *         "data": {
+         *           "mode": "blue"
+         *         }
+         *       },
+         *       "current": {
+         *         "apiVersion": "v1",
+         *         "kind": "ConfigMap",
+         *         "metadata": {
+         *           "name": "web"
+         *         },
+         *         "data": {
+         *           "mode": "green"
+         *         }
+         *       }
+         *     }
+         */
+        Update: {
+            previous: components["schemas"]["Object"];
+            current: components["schemas"]["Object"];
+        };
+        /** @description Each part may be repeated, and may be text in place of a file. */
         UpdateUpload: {
             /**
-             * @description The objects as they are, from git or from `kubectl get`. Text or a file; may be repeated.
-             * @example {"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"name": "web"}, "data": {"mode": "blue"}}
+             * Format: binary
+             * @description The objects as they are, from git or from `kubectl get`, or one archive.
              */
             previous: string;
             /**
-             * @description The objects as they are to be applied. Text or a file; may be repeated.
-             * @example {"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"name": "web"}, "data": {"mode": "green"}}
+             * Format: binary
+             * @description The objects as they are to be applied, or one archive.
              */
             current: string;
-            /** @description Files of objects that exist in the cluster. They apply to the others and are not reported. */
-            context?: string[];
-            /** @description Files that the caller left out. A part holds the reason, and is reported as skipped. */
-            skipped?: string[];
+            /**
+             * @description The files of a repository, in place of an archive. A part's filename is its path.
+             * @default []
+             */
+            tree: string[];
+            /**
+             * @description Files of objects that exist in the cluster, or one archive. They apply to the others and are not reported.
+             * @default []
+             */
+            context: string[];
+            /**
+             * @description Values files for the chart that is sent. A later one wins.
+             * @default []
+             */
+            values: string[];
+            /**
+             * @description Files that the caller left out. A part holds the reason, and is reported as skipped.
+             * @default []
+             */
+            skipped: string[];
+            /**
+             * Format: binary
+             * @description JSON in which `kubevet validate --server` says how its user named the paths in its archives. Other clients need none.
+             */
+            layout?: string;
         };
+        SanitizeUpload: {
+            /**
+             * Format: binary
+             * @description One file, which may hold many documents.
+             */
+            file: string;
+        };
+        /**
+         * @default json
+         * @enum {string}
+         */
+        Format: "json" | "text" | "sarif" | "junit" | "github" | "gitlab" | "markdown";
+        /**
+         * @default any
+         * @enum {string}
+         */
+        ApplyWay: "any" | "create" | "client" | "server";
+        /**
+         * @default http
+         * @enum {string}
+         */
+        Wording: "http" | "cli" | "page";
+        /**
+         * @description More may be added.
+         * @enum {string}
+         */
+        SkipCode: "no-schema" | "not-pulled" | "needs-values" | "unknown-value" | "template" | "unused" | "not-a-manifest" | "encrypted" | "unsupported" | "other-kind" | "ignored" | "old-errors" | "removed";
         /** @enum {string} */
-        Format: "json" | "text" | "sarif" | "junit" | "github" | "gitlab";
-        /** @enum {string} */
+        Role: "template" | "helper" | "values" | "base" | "overlay" | "variable" | "other-field" | "other-object";
+        /**
+         * @default privileged
+         * @enum {string}
+         */
         PodSecurityLevel: "privileged" | "baseline" | "restricted";
         /** @enum {string} */
         FailOn: "error" | "warning" | "skipped";
-        /** @enum {string} */
+        /**
+         * @default none
+         * @enum {string}
+         */
         Subresource: "none" | "status" | "resize";
         /** @enum {string} */
         QoSClass: "Guaranteed" | "Burstable" | "BestEffort";
@@ -306,13 +425,34 @@ export interface components {
         Report: {
             /** @description At least one object was checked, and none is invalid or unreadable. */
             valid: boolean;
-            /** @description `valid`, after `failOn` and `allowEmpty`. It decides the status code. */
+            /** @description Gate a pipeline on this, as the status code does. It differs from `valid` only under `failOn`, `allowEmpty` or `onlyNew`. */
             passed: boolean;
-            /** @example 1.37 */
+            /**
+             * @description The version that was judged by, or several with commas between.
+             * @example 1.37
+             */
             kubernetesVersion: string;
             summary: components["schemas"]["Summary"];
             /** @description In the input's order. */
             results: components["schemas"]["Result"][];
+            /** @description Why the input did not pass, if it has no errors. */
+            failure?: string;
+            /** @description If several were asked for: each version, the oldest first. */
+            versions?: components["schemas"]["VersionSummary"][];
+            /** @description What each version range or branch of a remote source came to. */
+            resolved?: components["schemas"]["Resolved"][];
+            qosTotals?: components["schemas"]["QoSTotal"][];
+        };
+        VersionSummary: {
+            kubernetesVersion: string;
+            passed: boolean;
+            /** @description The results that have an error here, which they do not have on the oldest version. */
+            breaks: number;
+            summary: components["schemas"]["Summary"];
+        };
+        Resolved: {
+            source: string;
+            version: string;
         };
         Summary: {
             /** @description The number of results. */
@@ -325,9 +465,24 @@ export interface components {
             warnings: number;
             /** @description Findings dropped by an ignore setting or annotation. */
             ignored: number;
+            /** @description The charts, overlays and GitOps objects that were rendered. An object that several share counts once for each. */
+            units?: number;
+            /** @description The skipped results, by their `skip` code. */
+            skippedBy?: {
+                [key: string]: number;
+            };
+            /** @description Findings left out by `onlyNew`. */
+            old?: number;
+            /** @description Charts and overlays that `onlyNew` did not need to render. */
+            unchanged?: number;
         };
         Result: {
-            /** @description The file's name. */
+            /**
+             * @description What deploys the object, such as an overlay or a chart with one values file. Left out for a plain manifest.
+             * @example overlays/prod
+             */
+            unit?: string;
+            /** @description The file in which the object is written: its manifest, base or template. */
             source: string;
             /** @description The Helm template, from the document's `# Source:` line. */
             template?: string;
@@ -340,12 +495,21 @@ export interface components {
             /** @description `metadata.name`, or else `generateName`. */
             name: string;
             status: components["schemas"]["Status"];
+            skip?: components["schemas"]["SkipCode"];
             /** @description Why the object was skipped. */
             reason?: string;
-            /** @description It was skipped at the caller's wish. */
+            /** @description How to get a skipped object checked. */
+            hint?: string;
+            /** @description Its being skipped is no gap in the check, so `failOn=skipped` lets it pass. */
             ignored?: boolean;
+            /** @description It was judged as an update of its previous version. */
+            update?: boolean;
+            /** @description The Kubernetes versions that it was judged by, if those are not the report's. */
+            versions?: string[];
             errors: components["schemas"]["Finding"][];
             warnings: components["schemas"]["Finding"][];
+            /** @description With `rendered=true`: the object as its unit renders it. */
+            rendered?: string;
             /** @description Findings that are not listed, past the limit for one object or for the report. */
             omitted?: number;
             qosClass?: components["schemas"]["QoSClass"];
@@ -373,6 +537,10 @@ export interface components {
             field: string;
             /** @example Invalid value: -1: must be greater than or equal to 0 */
             message: string;
+            /** @description The message in plainer words, where Kubernetes' own are hard to read. */
+            explanation?: string;
+            /** @description The file to edit, which need not be the result's. */
+            source: string;
             /** @description From 1. LF, CRLF and CR each end a line. */
             line: number;
             /** @description From 1, in Unicode code points. */
@@ -380,8 +548,19 @@ export interface components {
             /** @description The column after the marked text, on the same line. */
             endColumn: number;
             hint?: string;
+            related?: components["schemas"]["Related"][];
+            /** @description If several versions were asked for, and only some have the finding: those. */
+            versions?: string[];
             excerpt?: components["schemas"]["Excerpt"];
             fix?: components["schemas"]["Fix"];
+        };
+        /** @description A further place that bears on a finding. */
+        Related: {
+            role: components["schemas"]["Role"];
+            source: string;
+            line: number;
+            column: number;
+            endColumn: number;
         };
         /** @description The source line, split around the marked text. A long line is cut, and Secret values are masked. */
         Excerpt: {
@@ -392,7 +571,7 @@ export interface components {
         /** @description The one safe way to mend a finding. */
         Fix: {
             description: string;
-            /** @description In order. Positions are those of the text that was sent. */
+            /** @description In order, in the finding's `source` as it was sent. */
             edits: components["schemas"]["Edit"][];
         };
         /** @description Replaces the text from `column` up to `endColumn`. */
@@ -403,6 +582,9 @@ export interface components {
             text: string;
         };
         QoS: {
+            /** @description How many such pods would run at once. A DaemonSet counts as one. */
+            pods: number;
+            recommendation?: components["schemas"]["Recommendation"];
             /** @description `spec.resources` decided the class, not the containers. */
             podLevel: boolean;
             containers: components["schemas"]["ContainerQoS"][];
@@ -411,12 +593,29 @@ export interface components {
             toGuaranteed: components["schemas"]["QoSChange"][];
             storedClass?: components["schemas"]["QoSClass"];
         };
+        /** @description A VerticalPodAutoscaler at hand has targets for the pod. Each container has its own in `target`. */
+        Recommendation: {
+            name: string;
+            source: string;
+            line: number;
+            qosClass: components["schemas"]["QoSClass"];
+        };
+        /** @description All pods of one class. A limit is left out when one of them has none. */
+        QoSTotal: {
+            qosClass: components["schemas"]["QoSClass"];
+            pods: number;
+            resources: components["schemas"]["Resources"];
+        };
         ContainerQoS: {
             name: string;
             role: components["schemas"]["ContainerRole"];
             resources: components["schemas"]["Resources"];
             /** @description What keeps this container from being Guaranteed. */
             reasons: string[];
+            /** @description The requests that a VerticalPodAutoscaler recommends. */
+            target?: {
+                [key: string]: components["schemas"]["Amount"];
+            };
             /** @description Left out for a Burstable pod without `nodeMemory`. */
             oomScoreAdj?: number;
         };
@@ -459,7 +658,16 @@ export interface components {
             changes: components["schemas"]["Change"][];
             warnings: components["schemas"]["Finding"][];
             errors: components["schemas"]["Finding"][];
+            /** @description The objects that were looked at. */
+            objects: number;
+            /** @description The documents that were not looked at, and stay as they are. */
+            skipped: components["schemas"]["Skipped"][];
             diff?: string;
+        };
+        Skipped: {
+            line: number;
+            skip: components["schemas"]["SkipCode"];
+            reason: string;
         };
         Change: {
             step: components["schemas"]["Step"];
@@ -480,8 +688,11 @@ export interface components {
         Version: {
             /** @description kubevet's own. */
             version: string;
-            /** @description The version that manifests are judged by. */
+            /** @description The version that manifests are judged by, unless a request names another. */
             kubernetesVersion: string;
+            /** @description Those that a request may name, the oldest first. */
+            kubernetesVersions: string[];
+            podSecurity: components["schemas"]["PodSecurityLevel"];
             /** @description The release whose code is linked. */
             kubernetesLibrary: string;
             /** Format: int64 */
@@ -507,6 +718,7 @@ export interface components {
                 "application/xml": string;
                 "application/vnd.codeclimate+json": Record<string, never>[];
                 "text/plain": string;
+                "text/markdown": string;
             };
         };
         /** @description The input did not pass. */
@@ -520,9 +732,10 @@ export interface components {
                 "application/xml": string;
                 "application/vnd.codeclimate+json": Record<string, never>[];
                 "text/plain": string;
+                "text/markdown": string;
             };
         };
-        /** @description An empty body, a bad parameter, or another Kubernetes version than the server's. */
+        /** @description An empty body, a bad parameter, a damaged archive, or a Kubernetes version that the server does not offer. */
         BadRequest: {
             headers: {
                 [name: string]: unknown;
@@ -540,7 +753,7 @@ export interface components {
                 "application/problem+json": components["schemas"]["Problem"];
             };
         };
-        /** @description The body is too large, or holds too many documents. */
+        /** @description The body is too large, unpacks too large, or holds too many files or documents. */
         TooLarge: {
             headers: {
                 [name: string]: unknown;
@@ -580,92 +793,54 @@ export interface components {
         };
     };
     parameters: {
-        /**
-         * @description The version that the caller expects, such as `1.37` or `v1.37.2`. Any other than the server's target is refused with 400.
-         * @example 1.37
-         */
+        /** @description The version to judge by, such as `1.36` or `v1.36.2`. Several, with commas between, are compared. `/version` lists them, and gives the default. */
         kubernetesVersion: string;
-        /**
-         * @description The form of the report.
-         * @example json
-         */
+        /** @description The form of the report. */
         formatParameter: components["schemas"]["Format"];
-        /**
-         * @description The name that the report gives a body that is not multipart.
-         * @example manifest.yaml
-         */
+        /** @description The name that the report gives a body that is not multipart. */
         filename: string;
-        /**
-         * @description The namespace of objects that name none.
-         * @example default
-         */
+        /** @description The namespace of objects that name none. Without it, that is `default`. */
         namespace: string;
-        /**
-         * @description A Pod Security level to enforce in every namespace, beside the namespaces' own labels.
-         * @example privileged
-         */
+        /** @description A Pod Security level to enforce in every namespace, beside the namespaces' own labels. */
         podSecurity: components["schemas"]["PodSecurityLevel"];
-        /**
-         * @description What fails the input, comma-separated. Errors always do.
-         * @example [
-         *       "error"
-         *     ]
-         */
+        /** @description What fails the input, comma-separated. Errors always do. */
         failOnParameter: components["schemas"]["FailOn"][];
-        /**
-         * @description Pass an input in which there is nothing to check.
-         * @example false
-         */
+        /** @description Pass an input in which there is nothing to check. */
         allowEmpty: boolean;
-        /**
-         * @description A rule whose findings are dropped. May be repeated.
-         * @example [
-         *       "apply-size"
-         *     ]
-         */
+        /** @description A rule whose findings are dropped. May be repeated. */
         ignoreRule: string[];
-        /**
-         * @description A kind to ignore, as `Kind` or `group/version/Kind`. May be repeated.
-         * @example [
-         *       "SealedSecret"
-         *     ]
-         */
+        /** @description A kind to ignore, as `Kind` or `group/version/Kind`. May be repeated. */
         ignoreKind: string[];
-        /**
-         * @description A glob of file names or Helm templates to ignore. May be repeated.
-         * @example [
-         *       "vendor/**"
-         *     ]
-         */
+        /** @description A glob of file names, folders or Helm templates to ignore. May be repeated. */
         ignorePath: string[];
-        /**
-         * @description Judge an update of this subresource. `none` is the object itself.
-         * @example none
-         */
+        /** @description How the objects are sent, where no Flux or Argo CD object says so. With `any`, what only some ways refuse is a warning. */
+        applyParameter: components["schemas"]["ApplyWay"];
+        /** @description Leave out the findings that `previous` has too, and count them in the summary. */
+        onlyNew: boolean;
+        /** @description A folder or file of an archive to check, in place of all of it. Rendering may still read the rest. May be repeated. */
+        path: string[];
+        /** @description A glob of an archive's files and folders to leave out. May be repeated. */
+        exclude: string[];
+        /** @description A value for the chart that is sent, as `key=value` in the syntax of `helm --set`. May be repeated. */
+        set: string[];
+        /** @description The release name for the chart that is sent. */
+        release: string;
+        /** @description Add each rendered object's text to its result, with Secret values masked. */
+        rendered: boolean;
+        /** @description Whose names the hints use for options. `cli` names flags, and `page` the web page's controls. */
+        wordingParameter: components["schemas"]["Wording"];
+        /** @description Judge an update of this subresource. `none` is the object itself. */
         subresourceParameter: components["schemas"]["Subresource"];
         /**
          * @description The lowest class that passes.
          * @example BestEffort
          */
         require: components["schemas"]["QoSClass"];
-        /**
-         * @description The node's memory, such as `16Gi`. The OOM score of a Burstable container depends on it.
-         * @example 16Gi
-         */
+        /** @description The node's memory, such as `16Gi`. The OOM score of a Burstable container depends on it. */
         nodeMemory: string;
-        /**
-         * @description The steps to run, comma-separated. The default is `tpu,affinity,export`.
-         * @example [
-         *       "tpu",
-         *       "affinity",
-         *       "export"
-         *     ]
-         */
+        /** @description The steps to run, comma-separated. An empty list is refused. */
         steps: components["schemas"]["Step"][];
-        /**
-         * @description Add a unified diff, with Secret values masked.
-         * @example false
-         */
+        /** @description Add a unified diff, with Secret values masked. */
         diff: boolean;
     };
     requestBodies: never;
@@ -677,64 +852,44 @@ export interface operations {
     validate: {
         parameters: {
             query?: {
-                /**
-                 * @description The version that the caller expects, such as `1.37` or `v1.37.2`. Any other than the server's target is refused with 400.
-                 * @example 1.37
-                 */
+                /** @description The version to judge by, such as `1.36` or `v1.36.2`. Several, with commas between, are compared. `/version` lists them, and gives the default. */
                 kubernetesVersion?: components["parameters"]["kubernetesVersion"];
-                /**
-                 * @description The form of the report.
-                 * @example json
-                 */
+                /** @description The form of the report. */
                 format?: components["parameters"]["formatParameter"];
-                /**
-                 * @description The name that the report gives a body that is not multipart.
-                 * @example manifest.yaml
-                 */
+                /** @description The name that the report gives a body that is not multipart. */
                 filename?: components["parameters"]["filename"];
-                /**
-                 * @description The namespace of objects that name none.
-                 * @example default
-                 */
+                /** @description The namespace of objects that name none. Without it, that is `default`. */
                 namespace?: components["parameters"]["namespace"];
-                /**
-                 * @description A Pod Security level to enforce in every namespace, beside the namespaces' own labels.
-                 * @example privileged
-                 */
+                /** @description A Pod Security level to enforce in every namespace, beside the namespaces' own labels. */
                 podSecurity?: components["parameters"]["podSecurity"];
-                /**
-                 * @description What fails the input, comma-separated. Errors always do.
-                 * @example [
-                 *       "error"
-                 *     ]
-                 */
+                /** @description What fails the input, comma-separated. Errors always do. */
                 failOn?: components["parameters"]["failOnParameter"];
-                /**
-                 * @description Pass an input in which there is nothing to check.
-                 * @example false
-                 */
+                /** @description Pass an input in which there is nothing to check. */
                 allowEmpty?: components["parameters"]["allowEmpty"];
-                /**
-                 * @description A rule whose findings are dropped. May be repeated.
-                 * @example [
-                 *       "apply-size"
-                 *     ]
-                 */
+                /** @description A rule whose findings are dropped. May be repeated. */
                 ignoreRule?: components["parameters"]["ignoreRule"];
-                /**
-                 * @description A kind to ignore, as `Kind` or `group/version/Kind`. May be repeated.
-                 * @example [
-                 *       "SealedSecret"
-                 *     ]
-                 */
+                /** @description A kind to ignore, as `Kind` or `group/version/Kind`. May be repeated. */
                 ignoreKind?: components["parameters"]["ignoreKind"];
-                /**
-                 * @description A glob of file names or Helm templates to ignore. May be repeated.
-                 * @example [
-                 *       "vendor/**"
-                 *     ]
-                 */
+                /** @description A glob of file names, folders or Helm templates to ignore. May be repeated. */
                 ignorePath?: components["parameters"]["ignorePath"];
+                /** @description How the objects are sent, where no Flux or Argo CD object says so. With `any`, what only some ways refuse is a warning. */
+                apply?: components["parameters"]["applyParameter"];
+                /** @description Leave out the findings that `previous` has too, and count them in the summary. */
+                onlyNew?: components["parameters"]["onlyNew"];
+                /** @description A folder or file of an archive to check, in place of all of it. Rendering may still read the rest. May be repeated. */
+                path?: components["parameters"]["path"];
+                /** @description A glob of an archive's files and folders to leave out. May be repeated. */
+                exclude?: components["parameters"]["exclude"];
+                /** @description A value for the chart that is sent, as `key=value` in the syntax of `helm --set`. May be repeated. */
+                set?: components["parameters"]["set"];
+                /** @description The release name for the chart that is sent. */
+                release?: components["parameters"]["release"];
+                /** @description Add each rendered object's text to its result, with Secret values masked. */
+                rendered?: components["parameters"]["rendered"];
+                /** @description Whose names the hints use for options. `cli` names flags, and `page` the web page's controls. */
+                wording?: components["parameters"]["wordingParameter"];
+                /** @description Judge an update of this subresource. `none` is the object itself. */
+                subresource?: components["parameters"]["subresourceParameter"];
             };
             header?: never;
             path?: never;
@@ -742,25 +897,10 @@ export interface operations {
         };
         requestBody: {
             content: {
-                /**
-                 * @example apiVersion: apps/v1
-                 *     kind: Deployment
-                 *     metadata:
-                 *       name: web
-                 *     spec:
-                 *       selector:
-                 *         matchLabels: {app: web}
-                 *       template:
-                 *         metadata:
-                 *           labels: {app: web}
-                 *         spec:
-                 *           containers:
-                 *             - name: web
-                 *               image: nginx:1.29
-                 */
-                "text/plain": components["schemas"]["Manifests"];
-                "application/yaml": components["schemas"]["Manifests"];
+                "text/plain": string;
+                "application/yaml": string;
                 "multipart/form-data": components["schemas"]["Upload"];
+                "application/octet-stream": components["schemas"]["Archive"];
             };
         };
         responses: {
@@ -776,64 +916,44 @@ export interface operations {
     validatePod: {
         parameters: {
             query?: {
-                /**
-                 * @description The version that the caller expects, such as `1.37` or `v1.37.2`. Any other than the server's target is refused with 400.
-                 * @example 1.37
-                 */
+                /** @description The version to judge by, such as `1.36` or `v1.36.2`. Several, with commas between, are compared. `/version` lists them, and gives the default. */
                 kubernetesVersion?: components["parameters"]["kubernetesVersion"];
-                /**
-                 * @description The form of the report.
-                 * @example json
-                 */
+                /** @description The form of the report. */
                 format?: components["parameters"]["formatParameter"];
-                /**
-                 * @description The name that the report gives a body that is not multipart.
-                 * @example manifest.yaml
-                 */
+                /** @description The name that the report gives a body that is not multipart. */
                 filename?: components["parameters"]["filename"];
-                /**
-                 * @description The namespace of objects that name none.
-                 * @example default
-                 */
+                /** @description The namespace of objects that name none. Without it, that is `default`. */
                 namespace?: components["parameters"]["namespace"];
-                /**
-                 * @description A Pod Security level to enforce in every namespace, beside the namespaces' own labels.
-                 * @example privileged
-                 */
+                /** @description A Pod Security level to enforce in every namespace, beside the namespaces' own labels. */
                 podSecurity?: components["parameters"]["podSecurity"];
-                /**
-                 * @description What fails the input, comma-separated. Errors always do.
-                 * @example [
-                 *       "error"
-                 *     ]
-                 */
+                /** @description What fails the input, comma-separated. Errors always do. */
                 failOn?: components["parameters"]["failOnParameter"];
-                /**
-                 * @description Pass an input in which there is nothing to check.
-                 * @example false
-                 */
+                /** @description Pass an input in which there is nothing to check. */
                 allowEmpty?: components["parameters"]["allowEmpty"];
-                /**
-                 * @description A rule whose findings are dropped. May be repeated.
-                 * @example [
-                 *       "apply-size"
-                 *     ]
-                 */
+                /** @description A rule whose findings are dropped. May be repeated. */
                 ignoreRule?: components["parameters"]["ignoreRule"];
-                /**
-                 * @description A kind to ignore, as `Kind` or `group/version/Kind`. May be repeated.
-                 * @example [
-                 *       "SealedSecret"
-                 *     ]
-                 */
+                /** @description A kind to ignore, as `Kind` or `group/version/Kind`. May be repeated. */
                 ignoreKind?: components["parameters"]["ignoreKind"];
-                /**
-                 * @description A glob of file names or Helm templates to ignore. May be repeated.
-                 * @example [
-                 *       "vendor/**"
-                 *     ]
-                 */
+                /** @description A glob of file names, folders or Helm templates to ignore. May be repeated. */
                 ignorePath?: components["parameters"]["ignorePath"];
+                /** @description How the objects are sent, where no Flux or Argo CD object says so. With `any`, what only some ways refuse is a warning. */
+                apply?: components["parameters"]["applyParameter"];
+                /** @description Leave out the findings that `previous` has too, and count them in the summary. */
+                onlyNew?: components["parameters"]["onlyNew"];
+                /** @description A folder or file of an archive to check, in place of all of it. Rendering may still read the rest. May be repeated. */
+                path?: components["parameters"]["path"];
+                /** @description A glob of an archive's files and folders to leave out. May be repeated. */
+                exclude?: components["parameters"]["exclude"];
+                /** @description A value for the chart that is sent, as `key=value` in the syntax of `helm --set`. May be repeated. */
+                set?: components["parameters"]["set"];
+                /** @description The release name for the chart that is sent. */
+                release?: components["parameters"]["release"];
+                /** @description Add each rendered object's text to its result, with Secret values masked. */
+                rendered?: components["parameters"]["rendered"];
+                /** @description Whose names the hints use for options. `cli` names flags, and `page` the web page's controls. */
+                wording?: components["parameters"]["wordingParameter"];
+                /** @description Judge an update of this subresource. `none` is the object itself. */
+                subresource?: components["parameters"]["subresourceParameter"];
             };
             header?: never;
             path?: never;
@@ -841,35 +961,8 @@ export interface operations {
         };
         requestBody: {
             content: {
-                /**
-                 * @example {
-                 *       "apiVersion": "v1",
-                 *       "kind": "Pod",
-                 *       "metadata": {
-                 *         "name": "web"
-                 *       },
-                 *       "spec": {
-                 *         "containers": [
-                 *           {
-                 *             "name": "web",
-                 *             "image": "nginx:1.29",
-                 *             "resources": {
-                 *               "requests": {
-                 *                 "cpu": "250m",
-                 *                 "memory": "128Mi"
-                 *               },
-                 *               "limits": {
-                 *                 "cpu": "1",
-                 *                 "memory": "128Mi"
-                 *               }
-                 *             }
-                 *           }
-                 *         ]
-                 *       }
-                 *     }
-                 */
                 "application/json": components["schemas"]["Object"];
-                "application/yaml": components["schemas"]["Manifests"];
+                "application/yaml": string;
                 "multipart/form-data": components["schemas"]["Upload"];
             };
         };
@@ -886,64 +979,44 @@ export interface operations {
     validateVPA: {
         parameters: {
             query?: {
-                /**
-                 * @description The version that the caller expects, such as `1.37` or `v1.37.2`. Any other than the server's target is refused with 400.
-                 * @example 1.37
-                 */
+                /** @description The version to judge by, such as `1.36` or `v1.36.2`. Several, with commas between, are compared. `/version` lists them, and gives the default. */
                 kubernetesVersion?: components["parameters"]["kubernetesVersion"];
-                /**
-                 * @description The form of the report.
-                 * @example json
-                 */
+                /** @description The form of the report. */
                 format?: components["parameters"]["formatParameter"];
-                /**
-                 * @description The name that the report gives a body that is not multipart.
-                 * @example manifest.yaml
-                 */
+                /** @description The name that the report gives a body that is not multipart. */
                 filename?: components["parameters"]["filename"];
-                /**
-                 * @description The namespace of objects that name none.
-                 * @example default
-                 */
+                /** @description The namespace of objects that name none. Without it, that is `default`. */
                 namespace?: components["parameters"]["namespace"];
-                /**
-                 * @description A Pod Security level to enforce in every namespace, beside the namespaces' own labels.
-                 * @example privileged
-                 */
+                /** @description A Pod Security level to enforce in every namespace, beside the namespaces' own labels. */
                 podSecurity?: components["parameters"]["podSecurity"];
-                /**
-                 * @description What fails the input, comma-separated. Errors always do.
-                 * @example [
-                 *       "error"
-                 *     ]
-                 */
+                /** @description What fails the input, comma-separated. Errors always do. */
                 failOn?: components["parameters"]["failOnParameter"];
-                /**
-                 * @description Pass an input in which there is nothing to check.
-                 * @example false
-                 */
+                /** @description Pass an input in which there is nothing to check. */
                 allowEmpty?: components["parameters"]["allowEmpty"];
-                /**
-                 * @description A rule whose findings are dropped. May be repeated.
-                 * @example [
-                 *       "apply-size"
-                 *     ]
-                 */
+                /** @description A rule whose findings are dropped. May be repeated. */
                 ignoreRule?: components["parameters"]["ignoreRule"];
-                /**
-                 * @description A kind to ignore, as `Kind` or `group/version/Kind`. May be repeated.
-                 * @example [
-                 *       "SealedSecret"
-                 *     ]
-                 */
+                /** @description A kind to ignore, as `Kind` or `group/version/Kind`. May be repeated. */
                 ignoreKind?: components["parameters"]["ignoreKind"];
-                /**
-                 * @description A glob of file names or Helm templates to ignore. May be repeated.
-                 * @example [
-                 *       "vendor/**"
-                 *     ]
-                 */
+                /** @description A glob of file names, folders or Helm templates to ignore. May be repeated. */
                 ignorePath?: components["parameters"]["ignorePath"];
+                /** @description How the objects are sent, where no Flux or Argo CD object says so. With `any`, what only some ways refuse is a warning. */
+                apply?: components["parameters"]["applyParameter"];
+                /** @description Leave out the findings that `previous` has too, and count them in the summary. */
+                onlyNew?: components["parameters"]["onlyNew"];
+                /** @description A folder or file of an archive to check, in place of all of it. Rendering may still read the rest. May be repeated. */
+                path?: components["parameters"]["path"];
+                /** @description A glob of an archive's files and folders to leave out. May be repeated. */
+                exclude?: components["parameters"]["exclude"];
+                /** @description A value for the chart that is sent, as `key=value` in the syntax of `helm --set`. May be repeated. */
+                set?: components["parameters"]["set"];
+                /** @description The release name for the chart that is sent. */
+                release?: components["parameters"]["release"];
+                /** @description Add each rendered object's text to its result, with Secret values masked. */
+                rendered?: components["parameters"]["rendered"];
+                /** @description Whose names the hints use for options. `cli` names flags, and `page` the web page's controls. */
+                wording?: components["parameters"]["wordingParameter"];
+                /** @description Judge an update of this subresource. `none` is the object itself. */
+                subresource?: components["parameters"]["subresourceParameter"];
             };
             header?: never;
             path?: never;
@@ -951,42 +1024,8 @@ export interface operations {
         };
         requestBody: {
             content: {
-                /**
-                 * @example {
-                 *       "apiVersion": "autoscaling.k8s.io/v1",
-                 *       "kind": "VerticalPodAutoscaler",
-                 *       "metadata": {
-                 *         "name": "web"
-                 *       },
-                 *       "spec": {
-                 *         "targetRef": {
-                 *           "apiVersion": "apps/v1",
-                 *           "kind": "Deployment",
-                 *           "name": "web"
-                 *         },
-                 *         "updatePolicy": {
-                 *           "updateMode": "Recreate"
-                 *         },
-                 *         "resourcePolicy": {
-                 *           "containerPolicies": [
-                 *             {
-                 *               "containerName": "web",
-                 *               "minAllowed": {
-                 *                 "cpu": "100m",
-                 *                 "memory": "64Mi"
-                 *               },
-                 *               "maxAllowed": {
-                 *                 "cpu": "2",
-                 *                 "memory": "1Gi"
-                 *               }
-                 *             }
-                 *           ]
-                 *         }
-                 *       }
-                 *     }
-                 */
                 "application/json": components["schemas"]["Object"];
-                "application/yaml": components["schemas"]["Manifests"];
+                "application/yaml": string;
                 "multipart/form-data": components["schemas"]["Upload"];
             };
         };
@@ -1003,64 +1042,42 @@ export interface operations {
     validateUpdate: {
         parameters: {
             query?: {
-                /**
-                 * @description Judge an update of this subresource. `none` is the object itself.
-                 * @example none
-                 */
+                /** @description Judge an update of this subresource. `none` is the object itself. */
                 subresource?: components["parameters"]["subresourceParameter"];
-                /**
-                 * @description The version that the caller expects, such as `1.37` or `v1.37.2`. Any other than the server's target is refused with 400.
-                 * @example 1.37
-                 */
+                /** @description The version to judge by, such as `1.36` or `v1.36.2`. Several, with commas between, are compared. `/version` lists them, and gives the default. */
                 kubernetesVersion?: components["parameters"]["kubernetesVersion"];
-                /**
-                 * @description The form of the report.
-                 * @example json
-                 */
+                /** @description The form of the report. */
                 format?: components["parameters"]["formatParameter"];
-                /**
-                 * @description The namespace of objects that name none.
-                 * @example default
-                 */
+                /** @description The namespace of objects that name none. Without it, that is `default`. */
                 namespace?: components["parameters"]["namespace"];
-                /**
-                 * @description A Pod Security level to enforce in every namespace, beside the namespaces' own labels.
-                 * @example privileged
-                 */
+                /** @description A Pod Security level to enforce in every namespace, beside the namespaces' own labels. */
                 podSecurity?: components["parameters"]["podSecurity"];
-                /**
-                 * @description What fails the input, comma-separated. Errors always do.
-                 * @example [
-                 *       "error"
-                 *     ]
-                 */
+                /** @description What fails the input, comma-separated. Errors always do. */
                 failOn?: components["parameters"]["failOnParameter"];
-                /**
-                 * @description Pass an input in which there is nothing to check.
-                 * @example false
-                 */
+                /** @description Pass an input in which there is nothing to check. */
                 allowEmpty?: components["parameters"]["allowEmpty"];
-                /**
-                 * @description A rule whose findings are dropped. May be repeated.
-                 * @example [
-                 *       "apply-size"
-                 *     ]
-                 */
+                /** @description A rule whose findings are dropped. May be repeated. */
                 ignoreRule?: components["parameters"]["ignoreRule"];
-                /**
-                 * @description A kind to ignore, as `Kind` or `group/version/Kind`. May be repeated.
-                 * @example [
-                 *       "SealedSecret"
-                 *     ]
-                 */
+                /** @description A kind to ignore, as `Kind` or `group/version/Kind`. May be repeated. */
                 ignoreKind?: components["parameters"]["ignoreKind"];
-                /**
-                 * @description A glob of file names or Helm templates to ignore. May be repeated.
-                 * @example [
-                 *       "vendor/**"
-                 *     ]
-                 */
+                /** @description A glob of file names, folders or Helm templates to ignore. May be repeated. */
                 ignorePath?: components["parameters"]["ignorePath"];
+                /** @description How the objects are sent, where no Flux or Argo CD object says so. With `any`, what only some ways refuse is a warning. */
+                apply?: components["parameters"]["applyParameter"];
+                /** @description Leave out the findings that `previous` has too, and count them in the summary. */
+                onlyNew?: components["parameters"]["onlyNew"];
+                /** @description A folder or file of an archive to check, in place of all of it. Rendering may still read the rest. May be repeated. */
+                path?: components["parameters"]["path"];
+                /** @description A glob of an archive's files and folders to leave out. May be repeated. */
+                exclude?: components["parameters"]["exclude"];
+                /** @description A value for the chart that is sent, as `key=value` in the syntax of `helm --set`. May be repeated. */
+                set?: components["parameters"]["set"];
+                /** @description The release name for the chart that is sent. */
+                release?: components["parameters"]["release"];
+                /** @description Add each rendered object's text to its result, with Secret values masked. */
+                rendered?: components["parameters"]["rendered"];
+                /** @description Whose names the hints use for options. `cli` names flags, and `page` the web page's controls. */
+                wording?: components["parameters"]["wordingParameter"];
             };
             header?: never;
             path?: never;
@@ -1068,6 +1085,7 @@ export interface operations {
         };
         requestBody: {
             content: {
+                "application/json": components["schemas"]["Update"];
                 "multipart/form-data": components["schemas"]["UpdateUpload"];
             };
         };
@@ -1084,64 +1102,44 @@ export interface operations {
     validateLogOptions: {
         parameters: {
             query?: {
-                /**
-                 * @description The version that the caller expects, such as `1.37` or `v1.37.2`. Any other than the server's target is refused with 400.
-                 * @example 1.37
-                 */
+                /** @description The version to judge by, such as `1.36` or `v1.36.2`. Several, with commas between, are compared. `/version` lists them, and gives the default. */
                 kubernetesVersion?: components["parameters"]["kubernetesVersion"];
-                /**
-                 * @description The form of the report.
-                 * @example json
-                 */
+                /** @description The form of the report. */
                 format?: components["parameters"]["formatParameter"];
-                /**
-                 * @description The name that the report gives a body that is not multipart.
-                 * @example manifest.yaml
-                 */
+                /** @description The name that the report gives a body that is not multipart. */
                 filename?: components["parameters"]["filename"];
-                /**
-                 * @description The namespace of objects that name none.
-                 * @example default
-                 */
+                /** @description The namespace of objects that name none. Without it, that is `default`. */
                 namespace?: components["parameters"]["namespace"];
-                /**
-                 * @description A Pod Security level to enforce in every namespace, beside the namespaces' own labels.
-                 * @example privileged
-                 */
+                /** @description A Pod Security level to enforce in every namespace, beside the namespaces' own labels. */
                 podSecurity?: components["parameters"]["podSecurity"];
-                /**
-                 * @description What fails the input, comma-separated. Errors always do.
-                 * @example [
-                 *       "error"
-                 *     ]
-                 */
+                /** @description What fails the input, comma-separated. Errors always do. */
                 failOn?: components["parameters"]["failOnParameter"];
-                /**
-                 * @description Pass an input in which there is nothing to check.
-                 * @example false
-                 */
+                /** @description Pass an input in which there is nothing to check. */
                 allowEmpty?: components["parameters"]["allowEmpty"];
-                /**
-                 * @description A rule whose findings are dropped. May be repeated.
-                 * @example [
-                 *       "apply-size"
-                 *     ]
-                 */
+                /** @description A rule whose findings are dropped. May be repeated. */
                 ignoreRule?: components["parameters"]["ignoreRule"];
-                /**
-                 * @description A kind to ignore, as `Kind` or `group/version/Kind`. May be repeated.
-                 * @example [
-                 *       "SealedSecret"
-                 *     ]
-                 */
+                /** @description A kind to ignore, as `Kind` or `group/version/Kind`. May be repeated. */
                 ignoreKind?: components["parameters"]["ignoreKind"];
-                /**
-                 * @description A glob of file names or Helm templates to ignore. May be repeated.
-                 * @example [
-                 *       "vendor/**"
-                 *     ]
-                 */
+                /** @description A glob of file names, folders or Helm templates to ignore. May be repeated. */
                 ignorePath?: components["parameters"]["ignorePath"];
+                /** @description How the objects are sent, where no Flux or Argo CD object says so. With `any`, what only some ways refuse is a warning. */
+                apply?: components["parameters"]["applyParameter"];
+                /** @description Leave out the findings that `previous` has too, and count them in the summary. */
+                onlyNew?: components["parameters"]["onlyNew"];
+                /** @description A folder or file of an archive to check, in place of all of it. Rendering may still read the rest. May be repeated. */
+                path?: components["parameters"]["path"];
+                /** @description A glob of an archive's files and folders to leave out. May be repeated. */
+                exclude?: components["parameters"]["exclude"];
+                /** @description A value for the chart that is sent, as `key=value` in the syntax of `helm --set`. May be repeated. */
+                set?: components["parameters"]["set"];
+                /** @description The release name for the chart that is sent. */
+                release?: components["parameters"]["release"];
+                /** @description Add each rendered object's text to its result, with Secret values masked. */
+                rendered?: components["parameters"]["rendered"];
+                /** @description Whose names the hints use for options. `cli` names flags, and `page` the web page's controls. */
+                wording?: components["parameters"]["wordingParameter"];
+                /** @description Judge an update of this subresource. `none` is the object itself. */
+                subresource?: components["parameters"]["subresourceParameter"];
             };
             header?: never;
             path?: never;
@@ -1149,15 +1147,8 @@ export interface operations {
         };
         requestBody: {
             content: {
-                /**
-                 * @example {
-                 *       "container": "web",
-                 *       "tailLines": 100,
-                 *       "sinceSeconds": 3600
-                 *     }
-                 */
                 "application/json": components["schemas"]["Object"];
-                "application/yaml": components["schemas"]["Manifests"];
+                "application/yaml": string;
                 "multipart/form-data": components["schemas"]["Upload"];
             };
         };
@@ -1179,36 +1170,30 @@ export interface operations {
                  * @example BestEffort
                  */
                 require?: components["parameters"]["require"];
-                /**
-                 * @description The node's memory, such as `16Gi`. The OOM score of a Burstable container depends on it.
-                 * @example 16Gi
-                 */
+                /** @description The node's memory, such as `16Gi`. The OOM score of a Burstable container depends on it. */
                 nodeMemory?: components["parameters"]["nodeMemory"];
-                /**
-                 * @description The version that the caller expects, such as `1.37` or `v1.37.2`. Any other than the server's target is refused with 400.
-                 * @example 1.37
-                 */
+                /** @description The version to judge by, such as `1.36` or `v1.36.2`. Several, with commas between, are compared. `/version` lists them, and gives the default. */
                 kubernetesVersion?: components["parameters"]["kubernetesVersion"];
-                /**
-                 * @description The form of the report.
-                 * @example json
-                 */
+                /** @description The form of the report. */
                 format?: components["parameters"]["formatParameter"];
-                /**
-                 * @description The name that the report gives a body that is not multipart.
-                 * @example manifest.yaml
-                 */
+                /** @description The name that the report gives a body that is not multipart. */
                 filename?: components["parameters"]["filename"];
-                /**
-                 * @description The namespace of objects that name none.
-                 * @example default
-                 */
+                /** @description The namespace of objects that name none. Without it, that is `default`. */
                 namespace?: components["parameters"]["namespace"];
-                /**
-                 * @description Pass an input in which there is nothing to check.
-                 * @example false
-                 */
+                /** @description Pass an input in which there is nothing to check. */
                 allowEmpty?: components["parameters"]["allowEmpty"];
+                /** @description A folder or file of an archive to check, in place of all of it. Rendering may still read the rest. May be repeated. */
+                path?: components["parameters"]["path"];
+                /** @description A glob of an archive's files and folders to leave out. May be repeated. */
+                exclude?: components["parameters"]["exclude"];
+                /** @description A value for the chart that is sent, as `key=value` in the syntax of `helm --set`. May be repeated. */
+                set?: components["parameters"]["set"];
+                /** @description The release name for the chart that is sent. */
+                release?: components["parameters"]["release"];
+                /** @description Add each rendered object's text to its result, with Secret values masked. */
+                rendered?: components["parameters"]["rendered"];
+                /** @description Whose names the hints use for options. `cli` names flags, and `page` the web page's controls. */
+                wording?: components["parameters"]["wordingParameter"];
             };
             header?: never;
             path?: never;
@@ -1216,36 +1201,10 @@ export interface operations {
         };
         requestBody: {
             content: {
-                /**
-                 * @example {
-                 *       "apiVersion": "v1",
-                 *       "kind": "Pod",
-                 *       "metadata": {
-                 *         "name": "web"
-                 *       },
-                 *       "spec": {
-                 *         "containers": [
-                 *           {
-                 *             "name": "web",
-                 *             "image": "nginx:1.29",
-                 *             "resources": {
-                 *               "requests": {
-                 *                 "cpu": "250m",
-                 *                 "memory": "128Mi"
-                 *               },
-                 *               "limits": {
-                 *                 "cpu": "1",
-                 *                 "memory": "128Mi"
-                 *               }
-                 *             }
-                 *           }
-                 *         ]
-                 *       }
-                 *     }
-                 */
                 "application/json": components["schemas"]["Object"];
-                "application/yaml": components["schemas"]["Manifests"];
+                "application/yaml": string;
                 "multipart/form-data": components["schemas"]["Upload"];
+                "application/octet-stream": components["schemas"]["Archive"];
             };
         };
         responses: {
@@ -1261,30 +1220,16 @@ export interface operations {
     sanitize: {
         parameters: {
             query?: {
-                /**
-                 * @description The steps to run, comma-separated. The default is `tpu,affinity,export`.
-                 * @example [
-                 *       "tpu",
-                 *       "affinity",
-                 *       "export"
-                 *     ]
-                 */
+                /** @description The steps to run, comma-separated. An empty list is refused. */
                 steps?: components["parameters"]["steps"];
-                /**
-                 * @description Add a unified diff, with Secret values masked.
-                 * @example false
-                 */
+                /** @description Add a unified diff, with Secret values masked. */
                 diff?: components["parameters"]["diff"];
-                /**
-                 * @description The version that the caller expects, such as `1.37` or `v1.37.2`. Any other than the server's target is refused with 400.
-                 * @example 1.37
-                 */
+                /** @description The version to judge by, such as `1.36` or `v1.36.2`. Several, with commas between, are compared. `/version` lists them, and gives the default. */
                 kubernetesVersion?: components["parameters"]["kubernetesVersion"];
-                /**
-                 * @description The name that the report gives a body that is not multipart.
-                 * @example manifest.yaml
-                 */
+                /** @description The name that the report gives a body that is not multipart. */
                 filename?: components["parameters"]["filename"];
+                /** @description Whose names the hints use for options. `cli` names flags, and `page` the web page's controls. */
+                wording?: components["parameters"]["wordingParameter"];
             };
             header?: never;
             path?: never;
@@ -1292,28 +1237,17 @@ export interface operations {
         };
         requestBody: {
             content: {
-                /**
-                 * @example apiVersion: v1
-                 *     kind: Service
-                 *     metadata:
-                 *       name: web
-                 *       resourceVersion: "4711"
-                 *     spec:
-                 *       clusterIP: 10.96.14.7
-                 *       ports:
-                 *         - port: 80
-                 *     status:
-                 *       loadBalancer: {}
-                 */
-                "text/plain": components["schemas"]["Manifests"];
-                "application/yaml": components["schemas"]["Manifests"];
-                "multipart/form-data": components["schemas"]["Upload"];
+                "text/plain": string;
+                "application/yaml": string;
+                "multipart/form-data": components["schemas"]["SanitizeUpload"];
             };
         };
         responses: {
-            /** @description Every document was read. */
+            /** @description Every document was read. `skipped` lists those that are no manifests, and were not looked at. */
             200: {
                 headers: {
+                    /** @description With bare manifests, the number of documents that were not looked at, if there are any. */
+                    "Kubevet-Skipped"?: number;
                     [name: string]: unknown;
                 };
                 content: {

@@ -1,10 +1,12 @@
 import { type Call, encode } from "./call";
-import type { Problem, Report, Sanitized } from "./types";
+import { isProblem, isReport, isSanitized } from "./shapes";
+import type { Report, Sanitized } from "./types";
 
 export type Outcome =
   | { kind: "report"; report: Report }
   | { kind: "sanitized"; sanitized: Sanitized }
-  | { kind: "empty" | "no-steps" | "unreachable" }
+  | { kind: "empty" | "no-steps" | "unreachable" | "silent" }
+  | { kind: "no-report"; status: number }
   | { kind: "unauthorized"; hadToken: boolean }
   | { kind: "busy"; detail: string; retryAfter: number }
   | { kind: "too-large" | "refused"; detail: string };
@@ -12,45 +14,66 @@ export type Outcome =
 interface Options {
   token: string;
   maxBodyBytes: number | undefined;
-  signal: AbortSignal;
+  /** In milliseconds. */
+  timeout: number;
+  stop: AbortSignal;
 }
 
 /** Never rejects: each way to fail is an outcome. */
-export async function send(call: Call, { token, maxBodyBytes, signal }: Options): Promise<Outcome> {
-  const wire = encode(call);
-  const body = new TextEncoder().encode(wire.body);
+export async function send(call: Call, { token, maxBodyBytes, timeout, stop }: Options): Promise<Outcome> {
+  const { url, contentType, body: pieces } = encode(call);
+  const body = new Blob(pieces);
   // A server that refuses an upload midway looks to a browser like one that is down.
-  if (maxBodyBytes && body.length > maxBodyBytes) {
-    const detail = `it is ${body.length.toLocaleString("en")} bytes, and the limit is ${maxBodyBytes.toLocaleString("en")}`;
+  if (maxBodyBytes && body.size > maxBodyBytes) {
+    const detail = `it is ${body.size.toLocaleString("en")} bytes, and the limit is ${maxBodyBytes.toLocaleString("en")}`;
     return { kind: "too-large", detail };
   }
-  const headers = { "Content-Type": wire.contentType, ...(token && { Authorization: `Bearer ${token}` }) };
+  url.searchParams.set("wording", "page");
+  const headers = { "Content-Type": contentType, ...(token && { Authorization: `Bearer ${token}` }) };
+
+  const request = new AbortController();
+  const abort = () => request.abort();
+  const timer = setTimeout(abort, timeout);
+  stop.addEventListener("abort", abort);
   try {
-    const response = await fetch(wire.url, { method: "POST", headers, body, signal });
-    if (!response.ok && response.status !== 422) return await failure(response, token !== "");
-    const answer = await response.json();
-    return call.path === "/sanitize" ? { kind: "sanitized", sanitized: answer } : { kind: "report", report: answer };
+    const response = await fetch(url, { method: "POST", headers, body, signal: request.signal });
+    return outcomeOf(call, response, parse(await response.text()), token !== "");
   } catch {
-    return { kind: "unreachable" };
+    return { kind: request.signal.aborted ? "silent" : "unreachable" };
+  } finally {
+    clearTimeout(timer);
+    stop.removeEventListener("abort", abort);
   }
 }
 
-async function failure(response: Response, hadToken: boolean): Promise<Outcome> {
+function parse(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
+function outcomeOf({ path }: Call, { status, headers }: Response, answer: unknown, hadToken: boolean): Outcome {
   // A proxy's own errors are not JSON.
-  const problem: Partial<Problem> = await response.json().catch(() => ({}));
-  const detail = problem.detail ?? `the answer was HTTP ${response.status}`;
-  switch (response.status) {
+  const detail = isProblem(answer) ? answer.detail : `the answer was HTTP ${status}`;
+  switch (status) {
+    case 200:
+    case 422:
+      if (path === "/sanitize" && isSanitized(answer)) return { kind: "sanitized", sanitized: answer };
+      if (path !== "/sanitize" && isReport(answer)) return { kind: "report", report: answer };
+      return { kind: "no-report", status };
     case 401:
       return { kind: "unauthorized", hadToken };
     case 413:
       return { kind: "too-large", detail };
     case 429:
     case 503:
-      return { kind: "busy", detail, retryAfter: Number(response.headers.get("Retry-After")) || 1 };
+      return { kind: "busy", detail, retryAfter: Math.max(Number(headers.get("Retry-After")) || 1, 1) };
     case 502:
     case 504:
       return { kind: "unreachable" };
     default:
-      return { kind: "refused", detail };
+      return isProblem(answer) ? { kind: "refused", detail } : { kind: "no-report", status };
   }
 }

@@ -20,7 +20,7 @@ function wideCharacters(text: string): number[] {
 /** The server counts code points from 1, and the editor UTF-16 units from 0. A span past the end is clamped. */
 export function rangeOf(doc: Text, span: Span): { from: number; to: number } {
   const { from, text, number } = doc.line(Math.max(1, Math.min(span.line, doc.lines)));
-  // The server drops a byte order mark before it counts.
+  // The server drops a file's first byte order mark before it counts. One further down is a column like any other.
   const start = number === 1 && text.startsWith("\ufeff") ? 1 : 0;
   const offset = (column: number) => {
     let units = start + Math.max(column - 1, 0);

@@ -1,9 +1,9 @@
-import { defaultKeymap, history, historyKeymap, indentWithTab } from "@codemirror/commands";
+import { defaultKeymap, indentWithTab } from "@codemirror/commands";
 import { yaml } from "@codemirror/lang-yaml";
 import { bracketMatching, HighlightStyle, syntaxHighlighting } from "@codemirror/language";
 import { lintGutter, nextDiagnostic, previousDiagnostic } from "@codemirror/lint";
 import { search, searchKeymap } from "@codemirror/search";
-import { EditorState, type Extension } from "@codemirror/state";
+import { EditorState, type Extension, type Text } from "@codemirror/state";
 import {
   drawSelection,
   EditorView,
@@ -35,10 +35,9 @@ const shared: Extension = [
   EditorView.contentAttributes.of({ "aria-label": "Manifests", "aria-describedby": "editor-keys", tabindex: "0" }),
   // The page opens a dropped file. The editor would paste it at the pointer.
   EditorView.domEventHandlers({ drop: (event) => Boolean(event.dataTransfer?.files.length) }),
-  placeholder("Paste YAML or JSON here, or drop files."),
+  placeholder("Paste YAML or JSON here, or drop files, a folder or an archive."),
   lintGutter(),
   lineNumbers(),
-  history(),
   drawSelection(),
   highlightSpecialChars(),
   highlightActiveLine(),
@@ -50,13 +49,12 @@ const shared: Extension = [
   keymap.of([
     { key: "Escape", run: releaseTab },
     ...defaultKeymap,
-    ...historyKeymap,
     ...searchKeymap,
     { key: "F8", run: nextDiagnostic, shift: previousDiagnostic },
     indentWithTab,
   ]),
 ];
 
-export function createState(doc: string, extra: Extension): EditorState {
+export function createState(doc: Text, extra: Extension): EditorState {
   return EditorState.create({ doc, extensions: [shared, extra] });
 }

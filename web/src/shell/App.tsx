@@ -1,21 +1,24 @@
-import { dragging } from "../browser/upload";
-import { notice } from "../state/notice";
+import { dragging } from "../browser/drop";
+import { side } from "../state/workspace";
 import { EditorPane } from "./EditorPane";
 import { Masthead } from "./Masthead";
+import { Notice } from "./Notice";
 import { ResultPane } from "./ResultPane";
 
 export function App() {
   return (
     <>
       <Masthead />
-      <main>
+      <main data-focus-falls-to="#undo">
         <EditorPane />
         <ResultPane />
+        <Notice />
       </main>
-      <div class="notice" role="status">
-        {notice.value && <p>{notice.value}</p>}
-      </div>
-      {dragging.value && <div class="drop">Drop files to check them</div>}
+      {dragging.value && (
+        <div class="drop">
+          {side.value === "previous" ? "Drop the previous version" : "Drop files, a folder or an archive to check them"}
+        </div>
+      )}
     </>
   );
 }

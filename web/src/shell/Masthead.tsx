@@ -1,21 +1,23 @@
 import { toggleTheme } from "../browser/theme";
-import { version } from "../state/server";
+import { server } from "../state/server";
+import { byAge, judgedVersions } from "../state/versions";
 import { Icon } from "./Icon";
 
 export function Masthead() {
-  const server = version.value;
+  const build = server.value;
+  const versions = judgedVersions.value.toSorted(byAge);
   return (
     <header class="masthead">
       <h1 class="brand">
         <img src="assets/icon.svg" alt="" />
         kubevet
       </h1>
-      {server && (
+      {versions.length > 0 && (
         <span
           class="target"
-          title={`kubevet ${server.version}, with the code of Kubernetes ${server.kubernetesLibrary}`}
+          title={build && `kubevet ${build.version}, with the code of Kubernetes ${build.kubernetesLibrary}`}
         >
-          Kubernetes {server.kubernetesVersion}
+          Kubernetes {versions.join(" → ")}
         </span>
       )}
       <p class="tagline">The API server’s own verdict, with no cluster</p>

@@ -1,6 +1,7 @@
-import { curlCommand } from "../api/curl";
+import { asOnDisk, curlCommand } from "../api/curl";
 import { copy } from "../browser/clipboard";
-import { answer, call, pending } from "../state/answer";
+import { answer, pending, verdict } from "../state/answer";
+import { call } from "../state/request";
 import { token } from "../state/server";
 import { view } from "../state/settings";
 import { Options } from "../views/Options";
@@ -15,24 +16,27 @@ import { tabID, ViewTabs } from "./ViewTabs";
 
 function copyCurl() {
   const withToken = token.value !== "" || answer.value?.outcome.kind === "unauthorized";
-  void copy(curlCommand(call.value, withToken), withToken ? "the command. It reads $KUBEVET_TOKEN" : "the command");
+  const disk = asOnDisk(call.value);
+  const words = ["the command", disk && `Run it beside ${disk.names[0]}`, withToken && "It reads $KUBEVET_TOKEN"];
+  void copy(curlCommand(call.value, withToken), words.filter(Boolean).join(". "));
 }
 
 // A component of its own, so that it is drawn again for each answer and not for each key.
 function Details() {
   if (!answer.value) return null;
   const { call, outcome } = answer.value;
-  if (outcome.kind === "unauthorized") return <TokenForm />;
-  if (outcome.kind === "sanitized")
-    return <SanitizeView source={call.files[0]?.name ?? ""} result={outcome.sanitized} />;
+  if (outcome.kind === "unauthorized") return <TokenForm wasRefused={outcome.hadToken} />;
+  if (outcome.kind === "sanitized") {
+    return <SanitizeView source={call.current.files[0]?.name ?? ""} result={outcome.sanitized} />;
+  }
   if (outcome.kind !== "report") return null;
   const View = call.path === "/qos" ? QoSView : call.path === "/validate/vpa" ? VPAView : ValidateView;
-  return <View results={outcome.report.results} />;
+  return <View report={outcome.report} />;
 }
 
 export function ResultPane() {
   return (
-    <section class="pane results" aria-label="Results" data-pending={pending}>
+    <section class="pane results" aria-label="Results" data-pending={pending} data-stale={!verdict.value}>
       <div class="bar">
         <ViewTabs />
         <button type="button" id="copy-curl" aria-label="Copy as curl" onClick={copyCurl}>
@@ -42,7 +46,7 @@ export function ResultPane() {
           </span>
         </button>
       </div>
-      <div id="view" role="tabpanel" aria-labelledby={tabID(view.value)}>
+      <div id="view" role="tabpanel" aria-labelledby={tabID(view.value)} data-focus-falls-to=".verdict">
         <Options />
         <Verdict />
         <Details />

@@ -1,12 +1,16 @@
 import { signal } from "@preact/signals";
 
 /** A passing word on what an action did. */
-export const notice = signal("");
+export const notice = signal<{ text: string; offersUndo: boolean } | undefined>(undefined);
 
 let timer = 0;
 
-export function tell(text: string): void {
-  notice.value = text;
+export function tell(text: string, { offersUndo = false, stays = false } = {}): void {
+  notice.value = { text, offersUndo };
   clearTimeout(timer);
-  timer = setTimeout(() => (notice.value = ""), 2000 + 50 * text.length);
+  if (!stays) timer = setTimeout(dismiss, (offersUndo ? 5000 : 2000) + 50 * text.length);
+}
+
+export function dismiss(): void {
+  notice.value = undefined;
 }

@@ -1,49 +1,145 @@
-import type { PodSecurityLevel, Step } from "../api/types";
-import { nodeMemory, podSecurity, steps, view } from "../state/settings";
+import { batch, signal } from "@preact/signals";
+import type { ApplyWay, Step } from "../api/types";
+import { editor } from "../editor/editor";
+import { removePrevious, startPrevious, takeAsPrevious } from "../state/edits";
+import { server } from "../state/server";
+import {
+  applyWay,
+  comparedVersion,
+  enforcedLevel,
+  kubernetesVersion,
+  levels,
+  nodeMemory,
+  podSecurity,
+  steps,
+  view,
+} from "../state/settings";
+import { byAge, judgedVersions } from "../state/versions";
+import { previous } from "../state/workspace";
+import { Segments } from "./Segments";
 
 /** The settings of the view on show. */
 export function Options() {
-  switch (view.value) {
-    case "/validate":
-      return <PodSecurity />;
-    case "/qos":
-      return <NodeMemory />;
-    case "/sanitize":
-      return <Steps />;
-    case "/validate/vpa":
-      return null;
-  }
-}
-
-// No level and "privileged" are the same: neither loosens what the server or a namespace enforces.
-const levels: (PodSecurityLevel | undefined)[] = [undefined, "baseline", "restricted"];
-
-function PodSecurity() {
   return (
-    <div class="option" role="radiogroup" aria-labelledby="level-label">
-      <span id="level-label">Pod Security</span>
-      <div class="segments">
-        {levels.map((level) => (
-          <label key={level}>
-            <input
-              type="radio"
-              name="level"
-              value={level ?? "privileged"}
-              checked={podSecurity.value === level}
-              onChange={() => (podSecurity.value = level)}
-            />
-            {level ?? "privileged"}
-          </label>
-        ))}
-      </div>
+    <div class="options">
+      <Versions />
+      {view.value === "/validate" && (
+        <>
+          <Way />
+          <PodSecurity />
+          <Previous />
+        </>
+      )}
+      {view.value === "/qos" && <NodeMemory />}
+      {view.value === "/sanitize" && <Steps />}
     </div>
   );
 }
 
-function NodeMemory() {
+function Versions() {
+  const [main = "", compared = ""] = judgedVersions.value;
+  const offered = [...new Set([...(server.value?.kubernetesVersions ?? []), ...judgedVersions.value])]
+    .sort(byAge)
+    .reverse();
+  const choose = (version: string, other: string) =>
+    batch(() => {
+      kubernetesVersion.value = version;
+      comparedVersion.value = other === version ? "" : other;
+    });
   return (
-    <label class="option">
-      Node memory, for OOM scores
+    <div class="option">
+      <label for="version">Kubernetes</label>
+      <select id="version" value={main} onChange={(event) => choose(event.currentTarget.value, compared)}>
+        {offered.map((version) => (
+          <option key={version}>{version}</option>
+        ))}
+      </select>
+      {view.value === "/validate" && offered.length > 1 && (
+        <>
+          <label for="compare">compare with</label>
+          <select id="compare" value={compared} onChange={(event) => choose(main, event.currentTarget.value)}>
+            <option value="">none</option>
+            {offered.map((version) => version !== main && <option key={version}>{version}</option>)}
+          </select>
+        </>
+      )}
+    </div>
+  );
+}
+
+const ways: Record<ApplyWay, string> = { any: "any", create: "create", client: "client-side", server: "server-side" };
+
+function Way() {
+  return (
+    <div class="option">
+      <label for="way">Way to apply</label>
+      <select
+        id="way"
+        value={applyWay.value ?? "any"}
+        onChange={(event) => (applyWay.value = event.currentTarget.value as ApplyWay)}
+      >
+        {Object.entries(ways).map(([way, words]) => (
+          <option key={way} value={way}>
+            {words}
+          </option>
+        ))}
+      </select>
+    </div>
+  );
+}
+
+function PodSecurity() {
+  const floor = server.value?.podSecurity ?? "privileged";
+  return (
+    <div class="option whole">
+      <span>Pod Security</span>
+      <Segments
+        name="level"
+        label="Pod Security"
+        all={levels}
+        value={enforcedLevel.value}
+        disabled={levels.slice(0, levels.indexOf(floor))}
+        onChange={(level) => (podSecurity.value = level)}
+      />
+      {floor !== "privileged" && <span id="floor">This server enforces {floor}.</span>}
+    </div>
+  );
+}
+
+function givePrevious() {
+  startPrevious();
+  editor.focus();
+}
+
+function Previous() {
+  return (
+    <div class="option whole">
+      <span class="own-line">Previous version</span>
+      <button type="button" onClick={takeAsPrevious}>
+        Take the current text
+      </button>
+      <button type="button" onClick={previous.value ? removePrevious : givePrevious}>
+        {previous.value ? "Remove" : "Paste or open"}
+      </button>
+    </div>
+  );
+}
+
+const typedMemory = signal("");
+
+/** What is half typed is not sent. It takes a unit of at least a million bytes, or that many digits. */
+const isMemory = (text: string) => /^(?=.*[1-9])(\d+(\.\d+)?[MGTP]i?|\d{4,}Ki|\d{8,})$/.test(text);
+
+function typeMemory(text: string) {
+  typedMemory.value = text;
+  nodeMemory.value = isMemory(text.trim()) ? text.trim() : "";
+}
+
+function NodeMemory() {
+  const isWrong = typedMemory.value.trim() !== nodeMemory.value;
+  return (
+    <div class="option">
+      <label for="node-memory">Node memory, for OOM scores</label>
       <input
         id="node-memory"
         type="text"
@@ -51,10 +147,13 @@ function NodeMemory() {
         placeholder="e.g. 16Gi"
         autocomplete="off"
         spellcheck={false}
-        defaultValue={nodeMemory.peek()}
-        onChange={(event) => (nodeMemory.value = event.currentTarget.value.trim())}
+        value={typedMemory.value}
+        aria-invalid={isWrong}
+        aria-describedby="memory-help"
+        onInput={(event) => typeMemory(event.currentTarget.value)}
       />
-    </label>
+      <span id="memory-help">{isWrong && "Write it as 16Gi or 512Mi."}</span>
+    </div>
   );
 }
 

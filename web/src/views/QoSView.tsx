@@ -1,8 +1,11 @@
-import type { QoS, QoSClass, Result } from "../api/types";
-import { ObjectCard } from "./ObjectCard";
-import { Paged } from "./Paged";
-import { ResourceTable } from "./ResourceTable";
-import { sentence } from "./words";
+import type { Amount, QoS, QoSClass, QoSTotal, Report } from "../api/types";
+import { goTo } from "../editor/actions";
+import { fold } from "../state/findings";
+import { sentence } from "../words";
+import { readable } from "./amounts";
+import { Cards, classTones } from "./ObjectCard";
+import { counted, ResourceTable } from "./ResourceTable";
+import { isRelevant } from "./summary";
 
 const meaning: Record<QoSClass, string> = {
   Guaranteed: "Among the last to be evicted when a node runs short.",
@@ -10,23 +13,62 @@ const meaning: Record<QoSClass, string> = {
   BestEffort: "Among the first to be evicted when a node runs short.",
 };
 
-export function QoSView({ results }: { results: Result[] }) {
+export function QoSView({ report: { results, qosTotals = [] } }: { report: Report }) {
   return (
-    <Paged items={results.filter((result) => result.status !== "skipped")} size={10}>
-      {(shown) =>
-        shown.map((result) => (
-          <ObjectCard result={result}>
-            {result.qos && result.qosClass && (
-              <Explanation qos={result.qos} qosClass={result.qosClass} reasons={result.reasons ?? []} />
-            )}
-          </ObjectCard>
-        ))
-      }
-    </Paged>
+    <>
+      {qosTotals.reduce((sum, { pods }) => sum + pods, 0) > 1 && <Totals totals={qosTotals} />}
+      <Cards all={fold(results.filter(isRelevant))} size={10}>
+        {({ qos, qosClass, reasons = [] }) =>
+          qos && qosClass && <Explanation qos={qos} qosClass={qosClass} reasons={reasons} />
+        }
+      </Cards>
+    </>
+  );
+}
+
+function Totals({ totals }: { totals: QoSTotal[] }) {
+  const write = (resource: string, amount: Amount | undefined, none: string) =>
+    amount?.value ? readable(resource, amount.value) : none;
+  return (
+    <section class="card">
+      <h3>
+        <span>
+          In all <span class="position">Requests / limits. A DaemonSet counts as one pod.</span>
+        </span>
+      </h3>
+      <div class="part">
+        <table class="totals">
+          <thead>
+            <tr>
+              <th scope="col">Class</th>
+              <th scope="col">Pods</th>
+              <th scope="col">CPU</th>
+              <th scope="col">Memory</th>
+            </tr>
+          </thead>
+          <tbody>
+            {totals.map(({ qosClass, pods, resources: { requests, limits } }) => (
+              <tr>
+                <th scope="row" class={classTones[qosClass]}>
+                  {qosClass}
+                </th>
+                <td>{pods.toLocaleString("en")}</td>
+                {counted.map((name) => (
+                  <td>
+                    {write(name, requests[name], "no request")} / {write(name, limits[name], "no limit")}
+                  </td>
+                ))}
+              </tr>
+            ))}
+          </tbody>
+        </table>
+      </div>
+    </section>
   );
 }
 
 function Explanation({ qos, qosClass, reasons }: { qos: QoS; qosClass: QoSClass; reasons: string[] }) {
+  const { recommendation } = qos;
   return (
     <>
       <div class="part">
@@ -40,6 +82,15 @@ function Explanation({ qos, qosClass, reasons }: { qos: QoS; qosClass: QoSClass;
       </div>
       <div class="part">
         <ResourceTable qos={qos} />
+        {recommendation && (
+          <p class="recommendation">
+            With the targets of VerticalPodAutoscaler{" "}
+            <button type="button" class="link" onClick={() => goTo(recommendation)}>
+              {recommendation.name}
+            </button>
+            , it would be {recommendation.qosClass}.
+          </p>
+        )}
       </div>
       {qos.toGuaranteed.length > 0 && (
         <div class="part">

@@ -1,49 +1,85 @@
-import type { Change, Sanitized } from "../api/types";
+import type { Change, Sanitized, Skipped } from "../api/types";
 import { copy } from "../browser/clipboard";
 import { download } from "../browser/download";
-import { goToLine, mayApply } from "../editor/actions";
+import { goTo } from "../editor/actions";
+import { editor } from "../editor/editor";
+import { baseName } from "../files/path";
 import { Icon } from "../shell/Icon";
-import { editor, replaceText } from "../state/files";
+import { applyCleaned } from "../state/edits";
 import { placed } from "../state/findings";
-import { tell } from "../state/notice";
+import { mayApply } from "../state/fixes";
+import { sentence } from "../words";
 import { Diff } from "./Diff";
 import { FindingList } from "./FindingList";
 import { Paged } from "./Paged";
 
 export function SanitizeView({ source, result }: { source: string; result: Sanitized }) {
-  const { manifest, changes, diff } = result;
-  const findings = placed(source, result);
-  const apply = () => {
-    if (!mayApply()) return;
-    replaceText(manifest);
-    editor.focus();
-    tell("Applied. Undo in the editor takes it back.");
-  };
+  const { manifest, objects, changes, errors, warnings, skipped, diff } = result;
   return (
     <>
-      <div class="actions">
-        <button type="button" id="apply" class="primary" disabled={changes.length === 0} onClick={apply}>
-          <Icon name="fix" />
-          Apply to editor
-        </button>
-        <button type="button" id="copy" onClick={() => mayApply() && copy(manifest, "the cleaned manifests")}>
-          <Icon name="copy" />
-          Copy
-        </button>
-        <button type="button" id="download" onClick={() => mayApply() && download(source, manifest)}>
-          <Icon name="download" />
-          Download
-        </button>
-      </div>
-      {findings.length > 0 && (
+      {objects > 0 && <Actions source={source} manifest={manifest} hasChanges={changes.length > 0} />}
+      {errors.length > 0 && (
         <section class="card">
           <h3>Left as it was</h3>
-          <FindingList findings={findings} />
+          <FindingList findings={placed({ errors, warnings: [] })} source={source} />
         </section>
       )}
+      {warnings.length > 0 && (
+        <section class="card">
+          <h3>Check before you use the result</h3>
+          <FindingList findings={placed({ errors: [], warnings })} source={source} />
+        </section>
+      )}
+      {skipped.length > 0 && <NotLookedAt source={source} skipped={skipped} />}
       {diff && <Diff text={diff} />}
       {changes.length > 0 && <Changes source={source} changes={changes} />}
     </>
+  );
+}
+
+function Actions({ source, manifest, hasChanges }: { source: string; manifest: string; hasChanges: boolean }) {
+  const apply = () => {
+    if (!mayApply()) return;
+    applyCleaned(source, manifest);
+    editor.focus();
+  };
+  return (
+    <div class="actions">
+      <button type="button" id="apply" class="primary" disabled={!hasChanges} onClick={apply}>
+        <Icon name="fix" />
+        Apply to editor
+      </button>
+      <button type="button" id="copy" onClick={() => mayApply() && copy(manifest, "the cleaned manifests")}>
+        <Icon name="copy" />
+        Copy
+      </button>
+      <button type="button" id="download" onClick={() => mayApply() && download(baseName(source), manifest)}>
+        <Icon name="download" />
+        Download
+      </button>
+    </div>
+  );
+}
+
+function NotLookedAt({ source, skipped }: { source: string; skipped: Skipped[] }) {
+  return (
+    <section class="card">
+      <h3>Not looked at</h3>
+      <Paged items={skipped} size={20}>
+        {(shown) => (
+          <ul class="changes skipped">
+            {shown.map(({ line, reason }) => (
+              <li>
+                <button type="button" class="jump" onClick={() => goTo({ source, line })}>
+                  <span class="message">{sentence(reason)}</span>
+                  <span class="position">line {line}</span>
+                </button>
+              </li>
+            ))}
+          </ul>
+        )}
+      </Paged>
+    </section>
   );
 }
 
@@ -56,7 +92,7 @@ function Changes({ source, changes }: { source: string; changes: Change[] }) {
           <ul class="changes">
             {shown.map(({ action, field, line, kind, name, reason, step }) => (
               <li>
-                <button type="button" class="jump" onClick={() => goToLine(source, line)}>
+                <button type="button" class="jump" onClick={() => goTo({ source, line })}>
                   <span class="message">
                     <b class={action === "add" ? "ok" : "error"}>{action}</b> <code>{field}</code>
                   </span>

@@ -1,4 +1,5 @@
-import { retry } from "../state/answer";
+import { useEffect, useRef } from "preact/hooks";
+import { retry } from "../state/request";
 import { token } from "../state/server";
 
 function submit(event: SubmitEvent & { currentTarget: HTMLFormElement }) {
@@ -8,12 +9,24 @@ function submit(event: SubmitEvent & { currentTarget: HTMLFormElement }) {
   retry();
 }
 
-export function TokenForm() {
+export function TokenForm({ wasRefused }: { wasRefused: boolean }) {
+  const input = useRef<HTMLInputElement>(null);
+  useEffect(() => {
+    if (wasRefused) input.current?.focus();
+  }, [wasRefused]);
   return (
     <form class="token" onSubmit={submit}>
       <label for="token">Bearer token</label>
       {/* It has no name, so no form submission can put it in a URL. The pattern is what a header can carry. */}
-      <input id="token" type="password" autocomplete="off" required pattern="[ -~]+" title="ASCII characters only" />
+      <input
+        ref={input}
+        id="token"
+        type="password"
+        autocomplete="off"
+        required
+        pattern="[ -~]+"
+        title="ASCII characters only"
+      />
       <button type="submit" class="primary">
         Use token
       </button>

@@ -1,16 +1,24 @@
-import type { Result } from "../api/types";
-import { ObjectCard } from "./ObjectCard";
-import { Paged } from "./Paged";
+import { useState } from "preact/hooks";
+import type { Report } from "../api/types";
+import { fold, type Listed } from "../state/findings";
+import { Cards } from "./ObjectCard";
+import { Units, unitsOf } from "./Units";
 
-function urgency({ errors, warnings, status }: Result): number {
-  return errors.length > 0 ? 3 : warnings.length > 0 ? 2 : status === "skipped" ? 1 : 0;
+function urgency({ findings, result }: Listed): number {
+  if (findings.some(({ severity }) => severity === "error")) return 3;
+  if (findings.length > 0) return 2;
+  return result.status === "skipped" ? 1 : 0;
 }
 
 /** What needs attention comes first, or one error would be lost among hundreds of valid objects. */
-export function ValidateView({ results }: { results: Result[] }) {
+export function ValidateView({ report: { results } }: { report: Report }) {
+  const [wanted, choose] = useState<string>();
+  const units = unitsOf(results);
+  const chosen = units.find(({ name }) => name === wanted);
   return (
-    <Paged items={results.toSorted((a, b) => urgency(b) - urgency(a))} size={30}>
-      {(shown) => shown.map((result) => <ObjectCard result={result} />)}
-    </Paged>
+    <>
+      {units.some(({ name }) => name !== "") && <Units units={units} chosen={chosen?.name} onChoose={choose} />}
+      <Cards all={fold(chosen?.results ?? results).sort((a, b) => urgency(b) - urgency(a))} size={30} />
+    </>
   );
 }

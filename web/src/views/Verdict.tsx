@@ -1,38 +1,52 @@
-import { applyFixes } from "../editor/actions";
+import { useLayoutEffect, useRef } from "preact/hooks";
+import { onFirstClick } from "../browser/click";
+import { fix } from "../editor/actions";
 import { Icon } from "../shell/Icon";
-import { type Answer, answer, retry } from "../state/answer";
-import { findingsOf } from "../state/findings";
-import { type Summary, summarize } from "./summary";
-
-const waiting: Summary = { tone: "neutral", title: "Checking…", detail: "Waiting for the server." };
+import { overdue, verdict } from "../state/answer";
+import { findings } from "../state/findings";
+import { distinctFixes } from "../state/fixes";
+import { retry } from "../state/request";
+import { noAnswerYet, summarize, waiting } from "./summary";
 
 export function Verdict() {
-  const { tone, title, detail } = answer.value ? summarize(answer.value) : waiting;
+  const { tone, title, details, mayPass } = verdict.value
+    ? summarize(verdict.value)
+    : overdue.value
+      ? noAnswerYet
+      : waiting;
+  const fixable = verdict.value ? distinctFixes(findings.value) : [];
+
+  // While it waits, the box keeps its height, or all that is below it would jump twice.
+  const box = useRef<HTMLDivElement>(null);
+  const height = useRef(0);
+  useLayoutEffect(() => {
+    if (verdict.value) height.current = box.current?.offsetHeight ?? 0;
+  });
+
   return (
-    <div class={`verdict ${tone}`}>
+    <div
+      class={`verdict ${tone}`}
+      ref={box}
+      tabIndex={-1}
+      style={{ minHeight: verdict.value ? "" : `${height.current}px` }}
+    >
       <Icon name={tone} />
       <div role="status">
         <h2>{title}</h2>
-        <p>{detail}</p>
+        {details.map((detail) => (
+          <p>{detail}</p>
+        ))}
       </div>
-      {answer.value && <NextStep shown={answer.value} />}
+      {mayPass && (
+        <button type="button" onClick={retry}>
+          Try again
+        </button>
+      )}
+      {fixable.length > 1 && (
+        <button type="button" onClick={onFirstClick(() => fix(fixable))}>
+          Apply {fixable.length.toLocaleString("en")} fixes
+        </button>
+      )}
     </div>
-  );
-}
-
-function NextStep({ shown }: { shown: Answer }) {
-  if (["busy", "unreachable", "refused"].includes(shown.outcome.kind)) {
-    return (
-      <button type="button" onClick={retry}>
-        Try again
-      </button>
-    );
-  }
-  const fixable = findingsOf(shown).filter((finding) => finding.fix);
-  if (fixable.length < 2) return null;
-  return (
-    <button type="button" onClick={() => applyFixes(fixable)}>
-      Apply {fixable.length.toLocaleString("en")} fixes
-    </button>
   );
 }
