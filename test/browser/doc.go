@@ -1,5 +1,6 @@
-// Package browser tests the web page in Chromium, against the real service.
+// Package browser tests the web page and the API reference in real browsers, against the real service.
 //
-// Chromium is taken from the variable CHROMIUM, or else from PATH. Without it the tests skip, or fail
+// Every test runs in Chromium, and the main path of each view in Firefox too. The browsers are taken from
+// the variables CHROMIUM and FIREFOX, or else from PATH. A test whose browser is missing skips, or fails
 // when CI_REQUIRE_TOOLS is set.
 package browser

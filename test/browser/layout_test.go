@@ -4,19 +4,24 @@ import (
 	"testing"
 
 	"github.com/chromedp/cdproto/emulation"
-	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 )
 
-func TestKeyboardAloneReachesAFixAndTheViews(t *testing.T) {
-	const focused = "document.activeElement.ariaLabel ?? document.activeElement.textContent"
-	p := visit(t)
-	for range 10 {
-		p.keys(kb.Tab)
+const focused = "document.activeElement.ariaLabel ?? document.activeElement.textContent"
+
+func (p *tab) tabTo(name string) {
+	p.t.Helper()
+	for range 20 {
+		if p.keys(kb.Tab); eval[string](p, focused) == name {
+			return
+		}
 	}
-	p.is(focused, "Cluster export")
-	p.keys(kb.Tab)
-	p.is(focused, "Manifests")
+	p.t.Fatalf("the Tab key does not reach %q", name)
+}
+
+func TestKeyboardAloneReachesAFixAndTheViews(t *testing.T) {
+	p := visit(t)
+	p.tabTo("Manifests")
 	p.keys(kb.F8)
 	p.is("getSelection()", "ifNotPresent")
 
@@ -28,10 +33,7 @@ func TestKeyboardAloneReachesAFixAndTheViews(t *testing.T) {
 	p.sees("[role=tab][aria-selected=true]:focus", "QoS")
 	p.keys(kb.ArrowLeft)
 	p.says(refused)
-	for range 6 {
-		p.keys(kb.Tab)
-	}
-	p.is(focused, "Change to IfNotPresent")
+	p.tabTo("Change to IfNotPresent")
 	p.keys(kb.Enter)
 	p.sees(".finding .position", "18:30", "29:7")
 	p.is(focused, "Manifests")
@@ -48,16 +50,40 @@ func TestThemeFollowsTheSystemUntilChosen(t *testing.T) {
 	}
 	p.click(".masthead button")
 	p.is(background, light)
-	p.do(chromedp.Reload())
+	p.reload()
 	p.is(background, light)
 }
 
 func TestNoViewIsWiderThanAPhone(t *testing.T) {
 	p := visit(t)
-	p.do(chromedp.EmulateViewport(320, 640))
-	for _, example := range []string{"Mistakes", "Pod Security", "Burstable pod", "Capped VPA", "Cluster export"} {
+	p.resize(320, 640)
+	for _, example := range []string{"Mistakes", "Helm chart", "Pod Security", "Burstable pod", "Capped VPA", "Cluster export"} {
 		p.press(example)
 		p.settle()
-		p.await(`[...document.querySelectorAll("html, #view, .tabs, .card")].filter(e => e.scrollWidth > e.clientWidth).map(e => e.cloneNode().outerHTML)`)
+		p.await(`[...document.querySelectorAll("html, #view, .tabs, .tools, .card")].filter(e => e.scrollWidth > e.clientWidth).map(e => e.cloneNode().outerHTML)`)
 	}
+}
+
+func TestTabsNeverOverlapAndTheActiveOneIsInView(t *testing.T) {
+	const activeInView = `(tab => tab.left >= list.left - 1 && tab.right <= list.right + 1)(
+		document.querySelector(".files li:has([aria-current=true])").getBoundingClientRect())`
+	names := []string{"web-deployment.yaml", "web-service.yaml", "web-ingress.yaml", "web-with-a-name-that-is-wider-than-any-phone-at-all.yaml"}
+	inEachBrowser(t, func(p *tab) {
+		for _, width := range []int{1280, 390} {
+			p.resize(width, 800)
+			p.click("#clear")
+			for _, name := range names {
+				p.openFiles(file(p.t, name, validPod+"  restartPolicy: never\n"))
+				p.sees(".files [aria-current=true]", name)
+				p.settle()
+				p.is("(list => "+activeInView+")(document.querySelector('.files').getBoundingClientRect())", "true")
+			}
+			p.each(".files li", "e.scrollWidth > e.clientWidth", "false", "false", "false", "false")
+			// A click needs its button to be uncovered.
+			for _, name := range names[1:] {
+				p.press("Close " + name)
+			}
+			p.sees(".files .tab", names[0])
+		}
+	})
 }

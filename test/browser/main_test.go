@@ -1,68 +1,57 @@
 package browser
 
 import (
-	"context"
-	"errors"
+	"bytes"
+	"encoding/json"
+	"io"
 	"net/http"
 	"net/http/httptest"
 	"os"
 	"os/exec"
+	"strings"
 	"sync"
 	"testing"
 
-	"github.com/chromedp/chromedp"
 	"github.com/rs/zerolog"
 
 	"github.com/kubevet/kubevet/handlers"
 	"github.com/kubevet/kubevet/policy"
 )
 
-var stopChromium = func() {}
+// atEnd stops the browsers, which all tests share.
+var atEnd []func()
 
 func TestMain(m *testing.M) {
 	code := m.Run()
-	stopChromium()
+	for _, stop := range atEnd {
+		stop()
+	}
 	os.Exit(code)
 }
 
-var errNoChromium = errors.New("no Chromium: put it on PATH, or name it in the variable CHROMIUM")
-
-func findChromium() (string, error) {
-	if named := os.Getenv("CHROMIUM"); named != "" {
-		return exec.LookPath(named)
+// program finds the program that a variable names, or else the first of some on PATH.
+// Without one it skips the test, or fails it when CI_REQUIRE_TOOLS is set.
+func program(t testing.TB, variable string, names ...string) string {
+	t.Helper()
+	if os.Getenv("WITHOUT_TOOLS") != "" {
+		t.Skipf("this test needs %s, and WITHOUT_TOOLS is set", names[0])
 	}
-	for _, name := range []string{"chromium", "chromium-browser", "google-chrome"} {
+	if named := os.Getenv(variable); named != "" {
+		path, err := exec.LookPath(named)
+		must(t, err)
+		return path
+	}
+	for _, name := range names {
 		if path, err := exec.LookPath(name); err == nil {
-			return path, nil
+			return path
 		}
 	}
-	return "", errNoChromium
-}
-
-// chromium is shared. Each test has a server on its own port, and so its own origin and storage.
-var chromium = sync.OnceValues(func() (context.Context, error) {
-	path, err := findChromium()
-	if err != nil {
-		return nil, err
+	stop := t.Skipf
+	if os.Getenv("CI_REQUIRE_TOOLS") != "" {
+		stop = t.Fatalf
 	}
-	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(path), chromedp.DisableGPU,
-		chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true),
-		// Chromium will not start as root with its sandbox.
-		chromedp.Flag("no-sandbox", os.Geteuid() == 0))
-	allocator, release := chromedp.NewExecAllocator(context.Background(), options...)
-	ctx, cancel := chromedp.NewContext(allocator)
-	stopChromium = func() { cancel(); release() }
-	return ctx, chromedp.Do(ctx)
-})
-
-func needChromium(t testing.TB) context.Context {
-	t.Helper()
-	ctx, err := chromium()
-	if errors.Is(err, errNoChromium) && os.Getenv("CI_REQUIRE_TOOLS") == "" {
-		t.Skip(err)
-	}
-	must(t, err)
-	return ctx
+	stop("this test needs %s: put it on PATH, or name it in the variable %s", strings.Join(names, " or "), variable)
+	return ""
 }
 
 var checker = sync.OnceValues(func() (*policy.Checker, error) {
@@ -77,10 +66,22 @@ func service(t testing.TB, config handlers.Config) http.Handler {
 	return handlers.New(c, config)
 }
 
+// serve gives each test a port of its own, and so its own origin and storage.
 func serve(t testing.TB, handler http.Handler) string {
 	server := httptest.NewServer(handler)
 	t.Cleanup(server.Close)
 	return server.URL + "/"
+}
+
+// intercept shows each POST to a function, which reports whether it has dealt with it.
+func intercept(next http.Handler, dealt func(w http.ResponseWriter, r *http.Request, body string) bool) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		body, _ := io.ReadAll(r.Body)
+		r.Body = io.NopCloser(bytes.NewReader(body))
+		if r.Method != http.MethodPost || !dealt(w, r, string(body)) {
+			next.ServeHTTP(w, r)
+		}
+	})
 }
 
 func must(t testing.TB, err error) {
@@ -88,4 +89,9 @@ func must(t testing.TB, err error) {
 	if err != nil {
 		t.Fatal(err)
 	}
+}
+
+func toJSON(value any) string {
+	data, _ := json.Marshal(value)
+	return string(data)
 }

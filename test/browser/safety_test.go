@@ -3,6 +3,8 @@ package browser
 import (
 	"net/http"
 	"os/exec"
+	"path/filepath"
+	"regexp"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -10,6 +12,8 @@ import (
 	"github.com/chromedp/chromedp/kb"
 
 	"github.com/kubevet/kubevet/handlers"
+	"github.com/kubevet/kubevet/test/product"
+	"github.com/kubevet/kubevet/test/reference"
 )
 
 func (p *tab) keepsNothing() {
@@ -25,7 +29,7 @@ func (p *tab) keepsNothing() {
 func TestMarkupStaysTextInEveryView(t *testing.T) {
 	const markup = `<img src=x onerror=alert(1)>`
 	p := visit(t)
-	p.choose(file(t, markup, strings.ReplaceAll(`apiVersion: v1
+	p.openFiles(file(t, markup, strings.ReplaceAll(`apiVersion: v1
 kind: Pod
 metadata: {name: "@", resourceVersion: "1"}
 spec:
@@ -56,14 +60,16 @@ spec:
 	p.keepsNothing()
 }
 
+// Each form has a new boundary, and only the page asks for hints that name its controls.
+var mayDiffer = regexp.MustCompile(`next-file-\d+|[?&]wording=page`)
+
 func TestCopiedCurlSendsTheSameRequest(t *testing.T) {
-	if _, err := exec.LookPath("curl"); err != nil {
-		t.Skip("no curl on PATH")
-	}
+	reference.Tool(t, "curl")
 	const text = validPod + "# it's \"$HOME\" `pwd` $(pwd) !! \\n \\c %s 100% é🚀\t\x1b[201~ \u0085 --next-file\nEOF"
 	var last atomic.Value
 	p := open(t, serve(t, intercept(service(t, handlers.Config{Token: "s3cret"}), func(_ http.ResponseWriter, r *http.Request, body string) bool {
-		last.Store(strings.Join([]string{r.RequestURI, r.Header.Get("Authorization"), r.Header.Get("Content-Type"), body}, "\n"))
+		request := strings.Join([]string{r.RequestURI, r.Header.Get("Authorization"), r.Header.Get("Content-Type"), body}, "\n")
+		last.Store(mayDiffer.ReplaceAllString(request, ""))
 		return false
 	})), "")
 	run := func() string {
@@ -94,12 +100,26 @@ func TestCopiedCurlSendsTheSameRequest(t *testing.T) {
 		t.Errorf("curl sent %q, want %q", got, want)
 	}
 
-	p.choose(file(t, `it's "$x".yaml`, validPod))
+	p.openFiles(file(t, `it's "$x".yaml`, validPod))
 	p.sees(".card h3 .position", "manifest.yaml:1", `it's "$x".yaml:1`)
 	p.settle()
 	p.sees(".notice p")
 	if fromPage, got := last.Load(), run(); got != fromPage {
 		t.Errorf("curl sent %q, and the page %q", got, fromPage)
+	}
+}
+
+func TestCopiedCurlSendsAFolderFromTheDisk(t *testing.T) {
+	reference.Tool(t, "curl")
+	reference.Tool(t, "tar")
+	parent := product.Folder(t, within("it's", overlays)...)
+	p := visit(t)
+	p.drop(filepath.Join(parent, "it's"))
+	p.sees(".unit-name", "it's/dev", "it's/prod")
+	shell := exec.CommandContext(t.Context(), "sh", "-c", p.copied("Copy as curl", "Copied the command. Run it beside it's."))
+	shell.Dir, shell.Env = parent, append(shell.Environ(), "no_proxy=*")
+	if output := product.Run(t, shell).Stdout; !strings.Contains(output, `"unit": "it's/prod"`) {
+		t.Errorf("the command gave no report on the folder: %s", output)
 	}
 }
 

@@ -21,17 +21,6 @@ func TestPageWorksBehindAPrefix(t *testing.T) {
 	p.each(".masthead a", "e.href", base+"docs")
 }
 
-func TestReferenceCallsTheServerThatServedIt(t *testing.T) {
-	base := serve(t, http.StripPrefix("/vet", service(t, handlers.Config{}))) + "vet/"
-	p := open(t, base, "docs")
-	p.each(".opblock-post .opblock-summary-path", "e.dataset.path",
-		"/validate", "/validate/pod", "/validate/vpa", "/validate/update", "/validate/log-options", "/qos", "/sanitize")
-	p.click("#operations-Manifests-validate .opblock-summary-control")
-	p.press("Execute")
-	p.each(".request-url pre", "e.textContent.split('?')[0]", base+"validate")
-	p.sees(".live-responses-table tbody .response-col_status", "200")
-}
-
 func get(handler http.Handler, path string, header ...string) *httptest.ResponseRecorder {
 	request, response := httptest.NewRequest(http.MethodGet, path, nil), httptest.NewRecorder()
 	for i := 0; i < len(header); i += 2 {

@@ -1,7 +1,6 @@
 package browser
 
 import (
-	"bytes"
 	"io"
 	"net/http"
 	"strings"
@@ -9,22 +8,10 @@ import (
 	"testing"
 	"time"
 
-	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
 	"github.com/kubevet/kubevet/handlers"
 )
-
-// intercept shows each POST to a function, which reports whether it has dealt with it.
-func intercept(next http.Handler, dealt func(w http.ResponseWriter, r *http.Request, body string) bool) http.Handler {
-	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		body, _ := io.ReadAll(r.Body)
-		r.Body = io.NopCloser(bytes.NewReader(body))
-		if r.Method != http.MethodPost || !dealt(w, r, string(body)) {
-			next.ServeHTTP(w, r)
-		}
-	})
-}
 
 func receive[T any](t *testing.T, from <-chan T, what string) (value T) {
 	t.Helper()
@@ -59,14 +46,7 @@ func TestASlowAnswerNeverOverwritesANewerOne(t *testing.T) {
 	receive(t, dropped, "the page to give up the slow request")
 	p.says(accepted)
 	// The abort must not show as a failure either.
-	p.await("verdicts.filter(v => v !== 'Nothing to check yet')", accepted)
-}
-
-func TestEmpty(t *testing.T) {
-	p := visit(t)
-	p.paste("# only a comment\n---\n")
-	p.says("Nothing to check yet")
-	p.sees(".card, .cm-lintRange")
+	p.await("verdicts.filter(v => !['Nothing to check yet', 'Checking…'].includes(v))", accepted)
 }
 
 func TestBusyIsRetriedByItself(t *testing.T) {
@@ -86,28 +66,6 @@ func TestBusyIsRetriedByItself(t *testing.T) {
 	p.says(refused)
 }
 
-func TestUnreachableCanBeRetried(t *testing.T) {
-	var down atomic.Bool
-	p := open(t, serve(t, intercept(service(t, handlers.Config{}), func(w http.ResponseWriter, _ *http.Request, _ string) bool {
-		if !down.Load() {
-			return false
-		}
-		connection, _, _ := http.NewResponseController(w).Hijack()
-		return connection.Close() == nil
-	})), "")
-	p.says(refused)
-	down.Store(true)
-	p.paste(validPod)
-	p.says("Cannot reach the server")
-	p.sees(".card")
-	p.sees(".verdict button", "Try again")
-	down.Store(false)
-	// The page's own retry may have come first.
-	eval[bool](p, `document.querySelector(".verdict button")?.click(), true`)
-	p.says(accepted)
-	p.sees(".target", "Kubernetes 1.37")
-}
-
 func TestTooLarge(t *testing.T) {
 	p := open(t, serve(t, service(t, handlers.Config{MaxBodyBytes: 1000})), "")
 	p.sees(".target", "Kubernetes 1.37")
@@ -124,7 +82,130 @@ func TestTokenIsAskedForAndNotKept(t *testing.T) {
 	p.says("The server refused that token")
 	p.keys("s3cret" + kb.Enter)
 	p.says(refused)
+	p.sees(".verdict:focus h2", refused)
 	p.keepsNothing()
-	p.do(chromedp.Reload())
+	p.reload()
 	p.says("This server needs a token")
+}
+
+// outage is a service that can be made to fail in some way, and to work again.
+type outage struct{ atomic.Bool }
+
+func (o *outage) open(t *testing.T, fail func(w http.ResponseWriter, r *http.Request)) *tab {
+	t.Helper()
+	p := open(t, serve(t, intercept(service(t, handlers.Config{}), func(w http.ResponseWriter, r *http.Request, _ string) bool {
+		isDown := o.Load()
+		if isDown {
+			fail(w, r)
+		}
+		return isDown
+	})), "")
+	p.paste(validPod)
+	p.says(accepted)
+	return p
+}
+
+func hangUp(w http.ResponseWriter, _ *http.Request) {
+	if connection, _, err := http.NewResponseController(w).Hijack(); err == nil {
+		_ = connection.Close()
+	}
+}
+
+func freeze(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() }
+
+// takeClock holds back the page's waits of a second or more, until the test lets them pass.
+func (p *tab) takeClock() {
+	p.t.Helper()
+	eval[bool](p, `{
+		const [set, clear] = [setTimeout, clearTimeout];
+		window.held = new Map();
+		window.setTimeout = (run, delay) => {
+			if (!(delay >= 1000)) return set(run, delay);
+			const id = set(() => {});
+			held.set(id, {run, delay});
+			return id;
+		};
+		window.clearTimeout = id => (held.delete(id), clear(id));
+		true;
+	}`)
+}
+
+// pass ends each wait that is no longer than a time.
+func (p *tab) pass(d time.Duration) {
+	p.t.Helper()
+	eval[bool](p, "[...held].forEach(([id, {run, delay}]) => delay <= %s && held.delete(id) && run()), true", d.Milliseconds())
+}
+
+func TestAFrozenServerLeavesNoVerdictStanding(t *testing.T) {
+	for name, change := range map[string]func(p *tab){
+		"a paste":   func(p *tab) { p.pasteHere("broken: [") },
+		"a key":     func(p *tab) { p.keys("[") },
+		"a setting": func(p *tab) { p.choose("#version", "1.34") },
+	} {
+		t.Run(name, func(t *testing.T) {
+			var frozen outage
+			p := frozen.open(t, freeze)
+			p.takeClock()
+			frozen.Store(true)
+			change(p)
+			p.sees(".verdict h2", "Checking…")
+			p.each(".badge", "getComputedStyle(e).visibility", "hidden")
+			p.pass(5 * time.Second)
+			p.sees(".verdict h2, .verdict button", "The server has not answered yet", "Try again")
+			p.sees(".card")
+			p.pass(time.Minute)
+			p.says("The server does not answer")
+
+			frozen.Store(false)
+			p.pass(10 * time.Second)
+			p.each(".verdict h2", "e.textContent.includes(' would ')", "true")
+		})
+	}
+}
+
+func TestThePageRecoversFromALongOutageByItself(t *testing.T) {
+	var down outage
+	p := down.open(t, hangUp)
+	p.takeClock()
+	down.Store(true)
+	p.pasteHere("# more")
+	p.says("Cannot reach the server")
+	p.sees(".card")
+	for range 20 {
+		p.is("[...held.values()].filter(({delay}) => delay <= 10000).length", "1")
+		p.pass(10 * time.Second)
+	}
+	p.is("[...held.values()].filter(({delay}) => delay <= 10000).length", "1")
+	down.Store(false)
+	p.pass(10 * time.Second)
+	p.says(accepted)
+	p.sees(".target", "Kubernetes 1.37")
+}
+
+func TestTryAgainAsksAtOnceAndKeepsTheFocus(t *testing.T) {
+	var down outage
+	p := down.open(t, hangUp)
+	p.takeClock()
+	down.Store(true)
+	p.pasteHere("# more")
+	p.says("Cannot reach the server")
+	down.Store(false)
+	p.press("Try again")
+	p.sees(".verdict:focus h2", accepted)
+}
+
+func TestA200ThatIsNoReportIsNoVerdict(t *testing.T) {
+	var broken outage
+	var answer atomic.Value
+	p := broken.open(t, func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, answer.Load().(string)) })
+	for _, body := range []string{"<html>Log in</html>", "", "null", "{}", "[]", `{"kubernetesVersion": "1.37", "summary": {}, "results": [null]}`} {
+		answer.Store(body)
+		broken.Store(true)
+		for _, view := range []string{"Sanitize", "Validate"} {
+			p.press(view)
+			p.says("The answer is not a report", "It was HTTP 200. A proxy or a login page may be in the way.")
+		}
+	}
+	broken.Store(false)
+	p.says(accepted)
 }

@@ -39,7 +39,8 @@ function input(call: Call): { source: string; url: URL; contentType: string } {
     const { body, ...wire } = encode(call);
     return { ...wire, source: `printf %b ${quote(body.map(escapeForPrintf).join(""))}` };
   }
-  const program = disk.isArchive ? "cat" : "tar -czf - --exclude .git --exclude node_modules";
-  const names = disk.names.map((name) => quote(`./${name}`));
-  return { source: [program, ...names].join(" "), url: urlOf(call), contentType: "application/octet-stream" };
+  const names = disk.names.map((name) => quote(`./${name}`)).join(" ");
+  const tar = "tar -czf - --exclude .git --exclude node_modules";
+  const sources = { archive: `cat ${names}`, folders: `${tar} ${names}`, contents: `${tar} -C ${names} .` };
+  return { source: sources[disk.kind], url: urlOf(call), contentType: "application/octet-stream" };
 }

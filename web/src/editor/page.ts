@@ -23,6 +23,7 @@ function paste(event: ClipboardEvent): void {
   if (!text || isInField(event)) return;
   if (shownSet.value.example && !(isInEditor(event) && isEditOfExample(text))) {
     replaceExample(text);
+    editor.dispatch({ selection: { anchor: editor.state.doc.length } });
   } else if (!isInEditor(event)) {
     editor.dispatch(editor.state.replaceSelection(text), { userEvent: "input.paste", scrollIntoView: true });
   } else {

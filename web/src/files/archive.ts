@@ -1,5 +1,5 @@
 import { type Bytes, bytesOf, type Entry, type Link } from "./file";
-import { inflate, mostUnpacked, tooLarge } from "./inflate";
+import { damaged, inflate, mostUnpacked, tooLarge } from "./inflate";
 import { printable, resolve } from "./path";
 import { isTar, readTar } from "./tar";
 import { isZip, readZip } from "./zip";
@@ -21,17 +21,17 @@ export async function unpack(file: Blob): Promise<{ entries: Entry[]; links: Lin
 }
 
 async function gunzip(bytes: Bytes): Promise<Bytes> {
-  const unpackUpTo = async (end: number) => bytesOf(await inflate(new Blob([bytes.subarray(0, end)]), "gzip"));
   // The tar of macOS pads its output with zeros, which browsers refuse. The gzip's own last field,
-  // the size, may end in up to two zeros as well.
+  // the size, may end in up to three zeros as well, so each of those ends is tried.
   const lastData = bytes.findLastIndex((byte) => byte !== 0) + 1;
-  const tar = await (bytes.length - lastData <= 2
-    ? unpackUpTo(bytes.length)
-    : unpackUpTo(lastData + 2)
-        .catch(() => unpackUpTo(lastData + 1))
-        .catch(() => unpackUpTo(lastData)));
-  if (!isTar(tar)) throw new Error("it is a gzip file, but holds no tar archive");
-  return tar;
+  for (let end = Math.min(lastData + 3, bytes.length); end >= lastData; end--) {
+    const content = await inflate(new Blob([bytes.subarray(0, end)]), "gzip");
+    if (!content) continue;
+    const tar = await bytesOf(content);
+    if (!isTar(tar)) throw new Error("it is a gzip file, but holds no tar archive");
+    return tar;
+  }
+  throw damaged();
 }
 
 function withCleanName<T extends { name: string }>(entry: T): T {

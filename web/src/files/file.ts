@@ -29,8 +29,8 @@ export interface Entry {
 
 /** What a folder or an archive has beside its text files. */
 export interface Folder {
-  /** The folders or the archive that the user gave. An example has none. */
-  disk?: { names: string[]; isArchive: boolean };
+  /** What the user gave: an archive, folders, or one folder whose contents are the top. An example has none. */
+  disk?: { kind: "archive" | "folders" | "contents"; names: string[] };
   binaries: readonly BinaryFile[];
   links: readonly Link[];
   /** The files that no check reads. They are neither shown nor sent. */

@@ -4,15 +4,16 @@ export const mostUnpacked = 256 << 20;
 export const damaged = () => new Error("it is cut off or damaged");
 export const tooLarge = () => new Error(`it unpacks to more than ${mostUnpacked >> 20} MiB`);
 
-/** Decompresses, and stops as soon as the result passes the limit. */
-export async function inflate(packed: Blob, format: CompressionFormat): Promise<Blob> {
+/** Decompresses, or gives undefined for damaged data. It throws as soon as the result passes the limit. */
+export async function inflate(packed: Blob, format: CompressionFormat): Promise<Blob | undefined> {
   const reader = packed.stream().pipeThrough(new DecompressionStream(format)).getReader();
   const chunks = [];
   for (let size = 0; size <= mostUnpacked; ) {
-    const { done, value } = await reader.read().catch(() => Promise.reject(damaged()));
-    if (done) return new Blob(chunks);
-    chunks.push(value);
-    size += value.length;
+    const next = await reader.read().catch(() => undefined);
+    if (!next) return undefined;
+    if (next.done) return new Blob(chunks);
+    chunks.push(next.value);
+    size += next.value.length;
   }
   await reader.cancel();
   throw tooLarge();

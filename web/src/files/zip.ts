@@ -62,7 +62,7 @@ async function contentOf(zip: Bytes, listed: number, extra: number): Promise<Blo
   const start = local + 30 + number(local + 26, 2) + number(local + 28, 2);
   const packed = new Blob([zip.subarray(start, start + packedSize)]);
   const content = method === methods.stored ? packed : await inflate(packed, "deflate-raw");
-  if (crc32(await bytesOf(content)) !== number(listed + 16, 4)) throw damaged();
+  if (!content || crc32(await bytesOf(content)) !== number(listed + 16, 4)) throw damaged();
   return content;
 }
 

@@ -1,11 +1,11 @@
 import { toggleTheme } from "../browser/theme";
 import { server } from "../state/server";
-import { byAge, judgedVersions } from "../state/versions";
+import { byAge, judged } from "../state/versions";
 import { Icon } from "./Icon";
 
 export function Masthead() {
   const build = server.value;
-  const versions = judgedVersions.value.toSorted(byAge);
+  const { versions, isComparison } = judged.value;
   return (
     <header class="masthead">
       <h1 class="brand">
@@ -17,7 +17,7 @@ export function Masthead() {
           class="target"
           title={build && `kubevet ${build.version}, with the code of Kubernetes ${build.kubernetesLibrary}`}
         >
-          Kubernetes {versions.join(" → ")}
+          Kubernetes {versions.toSorted(byAge).join(isComparison ? " → " : ", ")}
         </span>
       )}
       <p class="tagline">The API server’s own verdict, with no cluster</p>

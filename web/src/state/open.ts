@@ -35,7 +35,7 @@ export async function openFiles(chosen: readonly File[]): Promise<void> {
   const refused = refusals.slice(0, 3).join(" ") + (refusals.length > 3 ? " More were left out." : "");
 
   if (archive) {
-    const disk = { names: [archive.name], isArchive: true };
+    const disk = { kind: "archive" as const, names: [archive.name] };
     if (!(await openListing(to, archive.name, async () => ({ disk, ...(await unpack(archive)) })))) return;
   }
   if (opened.length > 0) addFiles(to, opened, refused);
@@ -50,8 +50,16 @@ async function readText(file: File): Promise<TextFile> {
 
 /** Opens what was dropped or picked as a folder, in place of all that the side on show has. */
 export async function openFolders(names: string[], list: () => Promise<Entry[]>): Promise<void> {
-  const disk = { names, isArchive: false };
-  await openListing(side.value, listed(names), async () => ({ disk, entries: await list(), links: [] }));
+  await openListing(side.value, listed(names), async () => {
+    const entries = await list();
+    const top = `${names[0]}/`;
+    // Some settings hold only at the top, so a folder that has its own is checked as from within.
+    if (names.length === 1 && entries.some(({ name }) => name === `${top}.kubevet.yaml`)) {
+      const within = entries.map((entry) => ({ ...entry, name: entry.name.slice(top.length) }));
+      return { disk: { kind: "contents", names }, entries: within, links: [] };
+    }
+    return { disk: { kind: "folders", names }, entries, links: [] };
+  });
 }
 
 async function openListing(to: Side, name: string, list: () => Promise<Listing>): Promise<boolean> {

@@ -14,7 +14,7 @@ import {
   steps,
   view,
 } from "../state/settings";
-import { byAge, judgedVersions } from "../state/versions";
+import { byAge, judged } from "../state/versions";
 import { previous } from "../state/workspace";
 import { Segments } from "./Segments";
 
@@ -37,8 +37,9 @@ export function Options() {
 }
 
 function Versions() {
-  const [main = "", compared = ""] = judgedVersions.value;
-  const offered = [...new Set([...(server.value?.kubernetesVersions ?? []), ...judgedVersions.value])]
+  const { versions, isComparison } = judged.value;
+  const [main = "", compared = ""] = isComparison ? versions : versions.slice(0, 1);
+  const offered = [...new Set([...(server.value?.kubernetesVersions ?? []), ...versions])]
     .sort(byAge)
     .reverse();
   const choose = (version: string, other: string) =>

@@ -1,6 +1,7 @@
 import type { Call } from "../api/call";
 import type { Report, Result, Sanitized } from "../api/types";
 import type { Answer } from "../state/answer";
+import { versionsOf } from "../state/versions";
 import { count, listed, sentence } from "../words";
 
 export interface Summary {
@@ -103,7 +104,7 @@ function summarizeReport(call: Call, report: Report): Summary {
   }
   const detail = counts(`${count(valid, "object")} valid`);
   if (!report.passed) return say("error", "This does not pass the folder’s settings", detail, report.failure ?? "");
-  const judge = call.path === "/validate/vpa" ? "The VPA webhook" : kubernetes(report.kubernetesVersion.split(","));
+  const judge = call.path === "/validate/vpa" ? "The VPA webhook" : kubernetes(versionsOf(report));
   const title = `${judge} would accept ${skipped ? "what was checked" : subject(report)}`;
   return say(warnings || skipped ? "warning" : "ok", title, detail, context);
 }
@@ -118,7 +119,7 @@ function refusal({ path }: Call, report: Report): string {
   if (failing.length > 0 && failing.every(({ unit, status }) => unit && status === "unreadable"))
     return "This does not render";
   const refusing = report.versions?.filter(({ summary }) => summary.invalid + summary.unreadable > 0);
-  const versions = refusing?.map(({ kubernetesVersion }) => kubernetesVersion) ?? [report.kubernetesVersion];
+  const versions = refusing?.map(({ kubernetesVersion }) => kubernetesVersion) ?? versionsOf(report, failing);
   return `${kubernetes(versions)} would refuse ${subject(report)}`;
 }
 
