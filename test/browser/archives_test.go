@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/kubevet/kubevet/test/sample"
 )
 
 // link, at the start of a text, makes its file a symbolic link to the rest.
@@ -94,12 +96,10 @@ func TestEachKindOfArchiveIsOpenedAsAFolder(t *testing.T) {
 }
 
 func TestAValuesFileThatComesWithAPackagedChartIsUsed(t *testing.T) {
-	chart := gzipped(t, tarOf(t, tar.FormatUSTAR, "web/Chart.yaml", "apiVersion: v2\nname: web\nversion: 1.0.0\n",
-		"web/values.yaml", "policy: Never\n", "web/templates/pod.yaml", validPod+"  restartPolicy: {{ .Values.policy }}\n"))
 	p := visit(t)
-	p.drop(file(t, "web-1.0.0.tgz", chart), file(t, "values-prod.yaml", "policy: never\n"))
+	p.drop(file(t, "web-1.0.0.tgz", string(sample.Archive(sample.Chart("80")...))), file(t, "values-prod.yaml", "port: 70000\n"))
 	p.sees(".unit-name", "web with values-prod.yaml", "web")
-	p.sees(".cm-lintRange-error", "never")
+	p.sees(".cm-lintRange-error", "70000")
 }
 
 func TestABadArchiveIsRefusedWithItsCause(t *testing.T) {

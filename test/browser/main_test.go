@@ -55,7 +55,7 @@ func program(t testing.TB, variable string, names ...string) string {
 }
 
 var checker = sync.OnceValues(func() (*policy.Checker, error) {
-	return policy.New(policy.Config{KubernetesVersion: "1.37"})
+	return policy.New(policy.Config{})
 })
 
 func service(t testing.TB, config handlers.Config) http.Handler {

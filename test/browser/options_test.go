@@ -81,7 +81,7 @@ func TestTheWayToApplyCanBeChosen(t *testing.T) {
 }
 
 func TestTheServersLevelIsTheFloor(t *testing.T) {
-	strict, err := policy.New(policy.Config{KubernetesVersion: "1.37", PodSecurity: api.PodSecurityLevelBaseline})
+	strict, err := policy.New(policy.Config{PodSecurity: api.PodSecurityLevelBaseline})
 	must(t, err)
 	p := open(t, serve(t, handlers.New(strict, handlers.Config{Log: zerolog.Nop()})), "")
 	p.sees("#floor", "This server enforces baseline.")

@@ -1,7 +1,6 @@
 package browser
 
 import (
-	"archive/tar"
 	"maps"
 	"net/http"
 	"slices"
@@ -11,6 +10,7 @@ import (
 
 	"github.com/kubevet/kubevet"
 	"github.com/kubevet/kubevet/handlers"
+	"github.com/kubevet/kubevet/test/sample"
 )
 
 const (
@@ -84,7 +84,7 @@ func (p *tab) attachFor(path, bodyType string) {
 	}
 	switch {
 	case bodyType == binary:
-		p.attach("", file(p.t, "all.tgz", gzipped(p.t, tarOf(p.t, tar.FormatUSTAR, "a.yaml", text))))
+		p.attach("", file(p.t, "all.tgz", string(sample.Archive("a.yaml", text))))
 	case bodyType == form && path == "/validate/update":
 		p.attach("previous", file(p.t, "old.yaml", text))
 		p.attach("current", file(p.t, "new.yaml", text))

@@ -39,9 +39,7 @@ export function Options() {
 function Versions() {
   const { versions, isComparison } = judged.value;
   const [main = "", compared = ""] = isComparison ? versions : versions.slice(0, 1);
-  const offered = [...new Set([...(server.value?.kubernetesVersions ?? []), ...versions])]
-    .sort(byAge)
-    .reverse();
+  const offered = [...new Set([...(server.value?.kubernetesVersions ?? []), ...versions])].sort(byAge).reverse();
   const choose = (version: string, other: string) =>
     batch(() => {
       kubernetesVersion.value = version;
