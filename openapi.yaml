@@ -375,7 +375,7 @@ components:
       scheme: bearer
       description: Needed only when the server was started with `--token-file`.
 
-  # Postman sends every optional parameter, with its default or its example. So each of those changes nothing.
+  # Postman sends every optional parameter, and makes up a value for one that has no default. So each has one that changes nothing.
   parameters:
     kubernetesVersion:
       name: kubernetesVersion
@@ -483,8 +483,7 @@ components:
       name: require
       in: query
       description: The lowest class that passes.
-      schema: {$ref: "#/components/schemas/QoSClass"}
-      example: BestEffort
+      schema: {type: string, enum: &classes [Guaranteed, Burstable, BestEffort], default: BestEffort, x-go-type: QoSClass}
     nodeMemory:
       name: nodeMemory
       in: query
@@ -647,7 +646,7 @@ components:
     PodSecurityLevel: {type: string, enum: [privileged, baseline, restricted], default: privileged}
     FailOn: {type: string, enum: [error, warning, skipped]}
     Subresource: {type: string, enum: [none, status, resize], default: none}
-    QoSClass: {type: string, enum: [Guaranteed, Burstable, BestEffort]}
+    QoSClass: {type: string, enum: *classes}
     Step: {type: string, enum: [tpu, gke-tpu, affinity, export, defaults]}
     Status: {type: string, enum: [valid, invalid, unreadable, skipped]}
     Severity: {type: string, enum: [error, warning]}

@@ -54,11 +54,19 @@ func BenchmarkKey(b *testing.B) {
 		b.Run(size.name, func(b *testing.B) {
 			p := visit(b)
 			p.paste(size.before + validPod + "  restartPolicy: Never")
-			p.settle()
+			p.says(accepted)
 			// Each key makes the finding appear, or clears it.
 			timeEdits(b, p, func(round int) { p.keys([]string{"x", kb.Backspace}[round%2]) })
 		})
 	}
+}
+
+func BenchmarkKeyInAChart(b *testing.B) {
+	p := visit(b)
+	p.press("Helm chart")
+	p.replaceWord("always", "Always")
+	p.settle()
+	timeEdits(b, p, func(round int) { p.keys([]string{"x", kb.Backspace}[round%2]) })
 }
 
 func BenchmarkPaste(b *testing.B) {

@@ -80,13 +80,15 @@ func TestAFaultThatOverlaysShareIsListedOnce(t *testing.T) {
 	p.sees(".finding .position", "15:28")
 	p.press("Change to Always")
 	p.says(accepted)
-	p.selects("app/base/web.yaml", "")
+	p.sees(".path", "app/base/web.yaml")
+	p.sees(".tree button:has(.edited) .file-name", "web.yaml", "replicas.yaml")
 }
 
 func TestAFolderCanBePicked(t *testing.T) {
-	p := visit(t)
-	must(t, p.driver.pick("#pick-folder", []string{folder(t, overlays...)}))
-	p.sees(".unit-name", "app/dev", "app/prod")
+	inEachBrowser(t, func(p *tab) {
+		must(p.t, p.driver.pick("#pick-folder", []string{folder(p.t, overlays...)}))
+		p.sees(".unit-name", "app/dev", "app/prod")
+	})
 }
 
 func TestThePageKnowsWhichRulesAreOfUnits(t *testing.T) {

@@ -50,10 +50,34 @@ func (p *tab) responseHas(text string) {
 	p.each(".live-responses-table .highlight-code pre", "e.textContent.includes("+toJSON(text)+") || e.textContent", "true")
 }
 
-func TestExecuteWorksForEveryOperationAndBodyType(t *testing.T) {
+func paths(t *testing.T) map[string]*openapi3.PathItem {
+	t.Helper()
 	contract, err := openapi3.NewLoader().LoadFromData(kubevet.Contract)
 	must(t, err)
-	for path, item := range contract.Paths.Map() {
+	return contract.Paths.Map()
+}
+
+// Postman's import sends each default, and makes up a value where there is none. Execute shows that the defaults pass.
+func TestEveryParameterAndTextBodyHasADefault(t *testing.T) {
+	for path, item := range paths(t) {
+		if item.Post == nil {
+			continue
+		}
+		for _, parameter := range item.Post.Parameters {
+			if parameter.Value.Schema.Value.Default == nil {
+				t.Errorf("%s has no default for %s", path, parameter.Value.Name)
+			}
+		}
+		for bodyType, body := range item.Post.RequestBody.Value.Content {
+			if bodyType != form && bodyType != binary && body.Schema.Value.Default == nil {
+				t.Errorf("%s has no default for a body of %s", path, bodyType)
+			}
+		}
+	}
+}
+
+func TestExecuteWorksForEveryOperationAndBodyType(t *testing.T) {
+	for path, item := range paths(t) {
 		for _, operation := range item.Operations() {
 			// Each operation is also run as it is first shown, with no type chosen.
 			types := []string{""}

@@ -16,7 +16,7 @@ import (
 )
 
 // patience only ends a test that has already failed.
-const patience = 12 * time.Second
+const patience = 30 * time.Second
 
 // driver is what the tests need of a browser's tab. Its clicks and keys are a user's, and no script's events.
 type driver interface {

@@ -3,6 +3,8 @@ package browser
 import (
 	"strings"
 	"testing"
+
+	"github.com/chromedp/chromedp/kb"
 )
 
 const fixablePod = validPod + "  restartPolicy: never\n"
@@ -84,6 +86,18 @@ func TestTypingIsUndoneBeforeTheActionThatCameEarlier(t *testing.T) {
 	// The focus is on the button, and the key works there too.
 	p.shortcut("z")
 	p.says("Nothing to check yet")
+}
+
+func TestTextThatIsTypedAndThenTypedOverComesBack(t *testing.T) {
+	p := visit(t)
+	p.click("#clear")
+	p.keys("mine")
+	p.shortcut("a")
+	p.keys("x" + kb.Backspace)
+	p.shortcut("z")
+	p.holds("x")
+	p.shortcut("z")
+	p.holds("mine")
 }
 
 func TestLeavingAsksOnlyWhenTextWouldBeLost(t *testing.T) {

@@ -26,8 +26,8 @@ func TestVPAShowsRangesAndTargetsOnANumberedScale(t *testing.T) {
 		p.says("No VerticalPodAutoscaler here")
 		p.press("Capped VPA")
 		p.sees(".range h4", "api cpu", "api memory")
-		p.sees(".range dd", "100m to 2,000m", "350m to 1,200m", "600m", "128Mi to 1,024Mi", "700Mi to 1,024Mi", "1,024Mi", "1,400Mi")
-		p.sees(".ticks span", "0", "500m", "1,000m", "1,500m", "2,000m", "0", "500Mi", "1,000Mi", "1,500Mi")
+		p.sees(".range dd", "100m to 2000m", "350m to 1200m", "600m", "128Mi to 1024Mi", "700Mi to 1024Mi", "1024Mi", "1400Mi")
+		p.sees(".ticks span", "0", "500m", "1000m", "1500m", "2000m", "0", "500Mi", "1000Mi", "1500Mi")
 		p.each(".scale i", "e.className + ' ' + Math.round(parseFloat(e.style.left))",
 			"allowed 5", "recommended 18", "aim 30", "allowed 9", "recommended 47", "uncapped 93", "aim 68")
 	})
@@ -38,7 +38,7 @@ func TestVPAWritesOneUnitAndMarksRangesThatRunOn(t *testing.T) {
 	p.resize(320, 640)
 	p.paste(youngVPA)
 	p.press("VPA")
-	p.sees(".range dd", "100m or more", "50Mi or more", "250Mi to 102,400Mi, past the scale", "283.4Mi")
+	p.sees(".range dd", "100m or more", "50Mi or more", "250Mi to 102400Mi, past the scale", "283.4Mi")
 	p.each(".scale .runs-on", "e.classList[0] + ' ' + Math.round(parseFloat(e.style.width))", "allowed 75", "allowed 98", "recommended 88")
 	p.sees(".labels:not(.ticks) span", "283.4Mi")
 	p.await(`[...document.querySelectorAll(".labels span")].filter(e => {

@@ -831,11 +831,8 @@ export interface components {
         wordingParameter: components["schemas"]["Wording"];
         /** @description Judge an update of this subresource. `none` is the object itself. */
         subresourceParameter: components["schemas"]["Subresource"];
-        /**
-         * @description The lowest class that passes.
-         * @example BestEffort
-         */
-        require: components["schemas"]["QoSClass"];
+        /** @description The lowest class that passes. */
+        require: "Guaranteed" | "Burstable" | "BestEffort";
         /** @description The node's memory, such as `16Gi`. The OOM score of a Burstable container depends on it. */
         nodeMemory: string;
         /** @description The steps to run, comma-separated. An empty list is refused. */
@@ -1165,10 +1162,7 @@ export interface operations {
     qos: {
         parameters: {
             query?: {
-                /**
-                 * @description The lowest class that passes.
-                 * @example BestEffort
-                 */
+                /** @description The lowest class that passes. */
                 require?: components["parameters"]["require"];
                 /** @description The node's memory, such as `16Gi`. The OOM score of a Burstable container depends on it. */
                 nodeMemory?: components["parameters"]["nodeMemory"];

@@ -2,7 +2,7 @@
 import { Annotation, type EditorState, type StateEffect, type Text } from "@codemirror/state";
 import { EditorView, type ViewUpdate } from "@codemirror/view";
 import { effect, untracked } from "@preact/signals";
-import { act, type } from "../state/history";
+import { act, endTyping, type } from "../state/history";
 import { put, shownFile, shownSet, side, withDocs } from "../state/workspace";
 import { createState } from "./setup";
 import { undoKeys } from "./undo";
@@ -10,13 +10,15 @@ import { undoKeys } from "./undo";
 const fromWorkspace = Annotation.define<true>();
 const shownKey = () => `${side.value}/${shownFile.value.name}`;
 
-function record({ docChanged, state, transactions }: ViewUpdate): void {
+function record({ docChanged, selectionSet, state, transactions }: ViewUpdate): void {
+  if (selectionSet && !docChanged) endTyping();
   if (!docChanged || transactions.some((transaction) => transaction.annotation(fromWorkspace))) return;
   const change = () => put(side.value, withDocs(shownSet.value, new Map([[shownFile.value.name, state.doc]])));
   const was = (event: string) => transactions.some((transaction) => transaction.isUserEvent(event));
   if (was("input.paste") || was("input.drop")) act("the paste", change);
   else if (was("delete.cut")) act("the cut", change);
-  else type(shownKey(), change);
+  // Typing and deleting are separate runs, or no Undo could bring back what was typed and deleted in one go.
+  else type(`${was("delete") ? "deleting" : "typing"} in ${shownKey()}`, change);
 }
 
 const extensions = [EditorView.updateListener.of(record), undoKeys];

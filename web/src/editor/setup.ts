@@ -35,7 +35,7 @@ const shared: Extension = [
   EditorView.contentAttributes.of({ "aria-label": "Manifests", "aria-describedby": "editor-keys", tabindex: "0" }),
   // The page opens a dropped file. The editor would paste it at the pointer.
   EditorView.domEventHandlers({ drop: (event) => Boolean(event.dataTransfer?.files.length) }),
-  placeholder("Paste YAML or JSON here, or drop files, a folder or an archive."),
+  placeholder("Paste YAML or JSON, or drop files."),
   lintGutter(),
   lineNumbers(),
   drawSelection(),

@@ -1,7 +1,6 @@
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { onFirstClick } from "../browser/click";
 import { editor } from "../editor/editor";
-import { isEdited, type TextFile } from "../files/file";
 import { close } from "../state/edits";
 import { view } from "../state/settings";
 import { chosenSide, previous, type Side, show, shownFile, shownSet, side } from "../state/workspace";
@@ -44,13 +43,8 @@ function Path() {
       <p class="path" title={file.name}>
         <bdi>{file.name}</bdi>
       </p>
-      <EditedMark file={file} />
     </>
   );
-}
-
-function EditedMark({ file }: { file: TextFile }) {
-  return file.opened && isEdited(file) ? <small class="edited">edited</small> : null;
 }
 
 function closeFile(name: string) {

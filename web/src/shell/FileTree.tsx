@@ -1,5 +1,6 @@
-import { signal } from "@preact/signals";
+import { computed, signal } from "@preact/signals";
 import { useEffect, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
+import { isEdited } from "../files/file";
 import { baseName, foldersAbove } from "../files/path";
 import { severities } from "../state/findings";
 import { show, shownSet, side } from "../state/workspace";
@@ -7,6 +8,8 @@ import { count } from "../words";
 
 /** On a narrow screen, the tree takes the editor's place while it is open. */
 export const treeIsOpen = signal(false);
+
+const edited = computed(() => new Set(shownSet.value.files.filter(isEdited).map(({ name }) => name)));
 
 /** What each folder holds, folders first. A folder's path ends in a slash, and the top is "". */
 type Listing = ReadonlyMap<string, readonly string[]>;
@@ -81,6 +84,7 @@ function FileItem({ path }: { path: string }) {
     <button type="button" ref={button} title={path} aria-current={isActive} onClick={open}>
       <span class="file-name">{baseName(path)}</span>
       <SeverityDot path={path} />
+      {edited.value.has(path) && <small class="edited">edited</small>}
     </button>
   );
 }

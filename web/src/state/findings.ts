@@ -68,12 +68,12 @@ export function fold(results: readonly Result[]): Listed[] {
     const kept = all.filter((finding) => isFirst(finding, result));
     const ofUnit = kept.filter(({ rule }) => rulesOfUnits.includes(rule));
     const ofObject = kept.filter(({ rule }) => !rulesOfUnits.includes(rule));
-    const isSaidElsewhere =
-      ofObject.length === 0 && all.length > 0 && (result.status !== "valid" || ofUnit.length === 0);
-    return [
-      ...(ofUnit.length > 0 ? [{ result, findings: ofUnit, isOfUnit: true }] : []),
-      ...(isSaidElsewhere && !(result.kind && result.reason) ? [] : [{ result, findings: ofObject, isOfUnit: false }]),
-    ];
+    // With its findings listed elsewhere, a result has nothing to add if it is invalid, or is no object.
+    const isSaid = ofObject.length === 0 && (result.errors.length > 0 || (all.length > 0 && !result.kind));
+    const lists: Listed[] = [];
+    if (ofUnit.length > 0) lists.push({ result, findings: ofUnit, isOfUnit: true });
+    if (!isSaid) lists.push({ result, findings: ofObject, isOfUnit: false });
+    return lists;
   });
 }
 

@@ -23,8 +23,13 @@ export const redoLabel = computed(() => undone.value.at(-1)?.label);
 /** Counts the changes that came from single keys. */
 export const keystrokes = signal(0);
 
-/** The file that is being typed in, and the time of the last key. */
-let typing: { file: string; at: number } | undefined;
+/** The run of keys that the last step holds, and the time of its last key. */
+let typing: { run: string; at: number } | undefined;
+
+/** Makes the next key start a step of its own. */
+export function endTyping(): void {
+  typing = undefined;
+}
 
 /** Makes a change as one step to undo. A notice, if given, says what it did. */
 export function act(label: string, change: () => void, notice = ""): void {
@@ -38,19 +43,19 @@ export function act(label: string, change: () => void, notice = ""): void {
     if (notice) tell(notice, { offersUndo: true });
     else dismiss();
   });
-  typing = undefined;
+  endTyping();
 }
 
-/** Is act for a key. Keys in one file with no pause between them are one step. */
-export function type(file: string, change: () => void): void {
+/** Is act for a key. Keys of one run, with no pause between them, are one step. */
+export function type(run: string, change: () => void): void {
   const pause = 750;
   const at = performance.now();
   batch(() => {
-    if (typing?.file === file && at - typing.at < pause) change();
+    if (typing?.run === run && at - typing.at < pause) change();
     else act("your typing", change);
     keystrokes.value++;
   });
-  typing = { file, at };
+  typing = { run, at };
 }
 
 export const undo = () => travel(done, undone, "Undid");
@@ -66,5 +71,5 @@ function travel(from: Signal<readonly Step[]>, to: Signal<readonly Step[]>, verb
     to.value = [...to.value, { label: step.label, values }];
     tell(`${verb} ${step.label}.`);
   });
-  typing = undefined;
+  endTyping();
 }

@@ -19,6 +19,9 @@ interface Props {
   children?: (result: Result) => ComponentChildren;
 }
 
+const hasErrors = ({ findings }: Listed) => Number(findings.some(({ severity }) => severity === "error"));
+
+/** Those with errors come first, or one error would be lost among hundreds of valid objects. */
 export function Cards({ all, size, children }: Props) {
   // A card keeps its state while edits move its object to other lines.
   const seen = new Map<string, number>();
@@ -27,7 +30,7 @@ export function Cards({ all, size, children }: Props) {
     seen.set(key, (seen.get(key) ?? 0) + 1);
     return `${key}\n${seen.get(key)}`;
   };
-  const keyed = all.map((one) => ({ ...one, key: keyOf(one) }));
+  const keyed = all.map((one) => ({ ...one, key: keyOf(one) })).sort((a, b) => hasErrors(b) - hasErrors(a));
   return (
     <Paged items={keyed} size={size}>
       {(shown) => (

@@ -4,13 +4,12 @@ import { fold, type Listed } from "../state/findings";
 import { Cards } from "./ObjectCard";
 import { Units, unitsOf } from "./Units";
 
+/** Findings come before what was skipped, and that before what is valid. */
 function urgency({ findings, result }: Listed): number {
-  if (findings.some(({ severity }) => severity === "error")) return 3;
   if (findings.length > 0) return 2;
   return result.status === "skipped" ? 1 : 0;
 }
 
-/** What needs attention comes first, or one error would be lost among hundreds of valid objects. */
 export function ValidateView({ report: { results } }: { report: Report }) {
   const [wanted, choose] = useState<string>();
   const units = unitsOf(results);

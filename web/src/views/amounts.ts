@@ -18,7 +18,7 @@ export function unitFor(resource: string, value: number): Unit {
 export function write(value: number, { suffix, size }: Unit): string {
   const number = value / size;
   const digits = number < 1000 ? { maximumSignificantDigits: 4 } : { maximumFractionDigits: 0 };
-  return number.toLocaleString("en", digits) + (number === 0 ? "" : suffix);
+  return number.toLocaleString("en", { ...digits, useGrouping: false }) + (number === 0 ? "" : suffix);
 }
 
 /** Writes an amount that a program has made, such as 297164212, as people do: 283.4Mi. */

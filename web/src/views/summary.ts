@@ -71,7 +71,8 @@ export const isRelevant = ({ skip }: Result) => skip !== "other-kind";
 
 function summarizeReport(call: Call, report: Report): Summary {
   const { objects, valid, invalid, unreadable, errors, warnings, units } = report.summary;
-  const skipped = report.results.filter((result) => result.status === "skipped" && isRelevant(result)).length;
+  const relevant = report.results.filter(isRelevant);
+  const skipped = relevant.filter(({ status }) => status === "skipped").length;
   const counts = (lead: string) =>
     tally(
       units && count(units, "unit"),
@@ -90,7 +91,7 @@ function summarizeReport(call: Call, report: Report): Summary {
     );
   }
   if (invalid + unreadable > 0) {
-    const failing = `${(invalid + unreadable).toLocaleString("en")} of ${count(objects, "object")} not valid`;
+    const failing = `${(invalid + unreadable).toLocaleString("en")} of ${count(relevant.length, "object")} not valid`;
     return say("error", refusal(call, report), counts(failing), context);
   }
   if (valid === 0) {
