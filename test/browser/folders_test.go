@@ -84,11 +84,11 @@ func TestAFaultThatOverlaysShareIsListedOnce(t *testing.T) {
 	p.sees(".tree button:has(.edited) .file-name", "web.yaml", "replicas.yaml")
 }
 
+// Firefox's protocol cannot pick a folder.
 func TestAFolderCanBePicked(t *testing.T) {
-	inEachBrowser(t, func(p *tab) {
-		must(p.t, p.driver.pick("#pick-folder", []string{folder(p.t, overlays...)}))
-		p.sees(".unit-name", "app/dev", "app/prod")
-	})
+	p := visit(t)
+	must(t, p.driver.pick("#pick-folder", []string{folder(t, overlays...)}))
+	p.sees(".unit-name", "app/dev", "app/prod")
 }
 
 func TestThePageKnowsWhichRulesAreOfUnits(t *testing.T) {
