@@ -18,7 +18,7 @@ export interface Listed {
   isOfUnit: boolean;
 }
 
-const rulesOfUnits = ["render", "unread-value", "unmatched-patch", "missing-source"];
+const rulesOfUnits = ["render", "unread-value", "unmatched-patch", "missing-source", "undefined-variable"];
 
 /** What a change removes is written only in the previous version. */
 export const sideOf = ({ skip }: Pick<Result, "skip">): Side => (skip === "removed" ? "previous" : "current");
