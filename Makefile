@@ -33,7 +33,7 @@ lint: $(TOOLS_DIR)/golangci-lint web/node_modules
 	cd web && npm run typecheck && npm run lint
 
 race:
-	CGO_ENABLED=1 go test -race -pgo off -timeout 30m ./policy ./handlers
+	CGO_ENABLED=1 go test -race -pgo off -timeout 30m ./policy ./handlers ./internal/worker ./source/pull
 
 fuzz:
 	set -e; for package in ./policy/manifest ./policy/decode ./policy ./handlers; do \
@@ -58,8 +58,8 @@ tools: $(TOOLS_DIR)/golangci-lint $(TOOLS_DIR)/kubeconform $(TOOLS_DIR)/kube-con
 
 $(TOOLS_DIR)/golangci-lint $(TOOLS_DIR)/kube-apiserver-1.34 &:
 	micromamba create --yes --quiet --prefix $(TOOLS_DIR)/conda --channel conda-forge \
-	  kubernetes-server=1.34.3 kubernetes-client=1.34.3 golangci-lint=2.12.2 kubernetes-helm=4.2.0 actionlint
-	for tool in golangci-lint kubectl helm actionlint; do ln -sf conda/bin/$$tool $(TOOLS_DIR)/$$tool; done
+	  kubernetes-server=1.34.3 kubernetes-client=1.34.3 golangci-lint=2.12.2 kubernetes-helm=4.2.0 kustomize=5.8.1 actionlint
+	for tool in golangci-lint kubectl helm kustomize actionlint; do ln -sf conda/bin/$$tool $(TOOLS_DIR)/$$tool; done
 	ln -sf conda/bin/kube-apiserver $(TOOLS_DIR)/kube-apiserver-1.34
 
 $(TOOLS_DIR)/kube-controller-manager-1.34: | $(TOOLS_DIR)/kube-apiserver-1.34

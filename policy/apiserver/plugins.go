@@ -166,7 +166,7 @@ func (p *Plugins) addPriority(ctx context.Context, r *Request, pod *core.Pod) []
 	}
 	found := refusal(p.priority.Admit(ctx, r.Attributes(), nil), path)
 	for i := range found {
-		found[i].Hint = "Remove this field, and name a PriorityClass that has it."
+		found[i].Field, found[i].Hint = path, "Remove this field, and name a PriorityClass that has it."
 	}
 	return found
 }

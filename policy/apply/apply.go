@@ -62,7 +62,8 @@ func refusing(sent *apiserver.Draft, found []finding.Finding) (*apiserver.Draft,
 // also returns the object as server-side apply would leave it, if that is worth validating.
 // It must be called before the manifest's draft is received.
 func (w Way) Others(m Manifest) (serverSideResult *apiserver.Draft, warnings []finding.Finding) {
-	if w.IsKnown() || !m.Sound() {
+	// A Binding can only be created, so there is no other way to warn of.
+	if w.IsKnown() || !m.Sound() || m.Kind.Is("Binding") {
 		return nil, nil
 	}
 	if w == Unknown {

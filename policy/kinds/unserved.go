@@ -36,13 +36,18 @@ func notForServer(o *manifest.Content) finding.Skip {
 	case group == "kustomize.config.k8s.io":
 		return finding.NotManifest.Because("a kustomization, which is checked by what it builds").WithOption(finding.Folder, "")
 	case slices.Contains(toolGroups, group), strings.HasSuffix(group, ".config.k8s.io"), o.APIVersion == "builtin",
-		o.APIVersion == "v1" && o.Kind == "Config":
+		o.APIVersion == "v1" && o.Kind == "Config", isForeignSettings(o):
 		return finding.NotManifest.Because("a tool's settings, which never go to a server")
 	case slices.Contains(reviews, o.Kind) && strings.HasSuffix(o.APIVersion, "/v1") &&
 		clientscheme.Scheme.Recognizes(schema.FromAPIVersionAndKind(o.APIVersion, o.Kind)):
 		return finding.Unsupported.Because("a review, which only a live cluster can answer")
 	}
 	return finding.Skip{}
+}
+
+// isForeignSettings holds for a nameless document in a format of its own that borrows the two keys, as Talos' does.
+func isForeignSettings(o *manifest.Content) bool {
+	return o.Group() == "" && o.APIVersion != "v1" && o.Name == "" && o.GenerateName == "" && ByName("", o.Kind) == nil
 }
 
 // unserved explains a type that the target does not serve, unless a CRD could define it.

@@ -42,6 +42,12 @@ func (n *Node) looksLikeManifest() bool {
 	})
 }
 
+// isForeignResource holds for the resources of other tools, which put their type and id under metadata.
+func (n *Node) isForeignResource() bool {
+	metadata := n.Child("metadata")
+	return n.KeyInAnyCase("apiVersion") == "" && n.KeyInAnyCase("kind") == "" && metadata.Has("type") && !metadata.Has("name")
+}
+
 // MayHoldObjects makes the same guess without parsing, so it counts the keys at any depth.
 // It spares files that need not even be YAML, such as JSON with comments.
 func MayHoldObjects(text []byte) bool {

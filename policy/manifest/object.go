@@ -203,7 +203,7 @@ func (o *Object) Skip() finding.Skip {
 	switch {
 	case o.Unreadable:
 	case !o.IsTyped():
-		if !o.isItem() && !o.Root.looksLikeManifest() && !o.Tree.Document.isAmongManifests() {
+		if !o.isItem() && (o.Root.isForeignResource() || !o.Root.looksLikeManifest() && !o.Tree.Document.isAmongManifests()) {
 			return finding.NotManifest.Because("not a Kubernetes manifest")
 		}
 	case o.Root.Child("sops").Child("mac") != nil:

@@ -97,6 +97,8 @@ func TestOnlyWhatIsNoManifestIsSkipped(t *testing.T) {
 	}{
 		{"Chart.yaml", "apiVersion: v2\nname: web\nversion: 1.0.0\n", finding.NotManifest},
 		{"values with a kind", "kind: Deployment\nreplicas: 2\n", finding.NotManifest},
+		{"another tool's resource", "metadata:\n  type: Clusters.omni.sidero.dev\n  id: home\nspec: {}\n", finding.NotManifest},
+		{"an object that lacks its type", "metadata:\n  name: web\nspec: {}\n", ""},
 		{"a playbook", "- hosts: all\n", finding.NotManifest},
 		{"two documents of settings", "a: 1\n---\nb: 2\n", finding.NotManifest},
 		{"settings that hold a manifest further in", "extra:\n  kind: Pod\n  spec: {}\n---\nb: 2\n", finding.NotManifest},

@@ -113,6 +113,23 @@
   want:
     - "skip not-a-manifest: a tool's settings"
 
+- name: so are nameless ones with no group, such as those of Talos
+  manifest:
+    apiVersion: v1alpha1
+    kind: HostnameConfig
+    hostname: node-1
+  want:
+    - "skip not-a-manifest: a tool's settings"
+
+- name: a named object that lacks its group is still refused
+  manifest:
+    apiVersion: v1alpha1
+    kind: Certificate
+    metadata:
+      name: app
+  want:
+    - "error unknown-kind kind: has no kind"
+
 - name: a CRD defines its kind
   context:
     - &crd
