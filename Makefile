@@ -6,6 +6,7 @@ VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null)
 LDFLAGS = -s -w -X github.com/kubevet/kubevet/internal/build.version=$(VERSION)
 PLATFORMS = linux_amd64 linux_arm64 darwin_amd64 darwin_arm64 windows_amd64 windows_arm64
 DIST = dist
+FUZZ = Fuzz
 FUZZTIME = 1m
 MUTANTS = 20000
 RUN = .
@@ -35,10 +36,11 @@ lint: $(TOOLS_DIR)/golangci-lint web/node_modules
 race:
 	CGO_ENABLED=1 go test -race -pgo off -timeout 30m ./policy ./handlers ./internal/worker ./source/pull
 
+# One target alone: make fuzz FUZZ=FuzzEdits FUZZTIME=10m.
 fuzz:
-	set -e; for package in ./policy/manifest ./policy/decode ./policy ./handlers; do \
-	  for target in $$(go test -pgo off -list '^Fuzz' $$package | grep '^Fuzz'); do \
-	    go test -pgo off -run '^$$' -fuzz "^$$target$$" -fuzztime $(FUZZTIME) -fuzzminimizetime 5x $$package; \
+	set -e; for folder in $$(git grep -l '^func $(FUZZ)' -- '*_test.go' | xargs -n 1 dirname | sort -u); do \
+	  for target in $$(go test -pgo off -list '^$(FUZZ)' ./$$folder | grep '^Fuzz'); do \
+	    go test -pgo off -run '^$$' -fuzz "^$$target$$" -fuzztime $(FUZZTIME) -fuzzminimizetime 5x ./$$folder; \
 	  done; \
 	done
 

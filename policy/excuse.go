@@ -13,6 +13,7 @@ import (
 var (
 	hasPlaceholders = finding.Placeholder.Because("it has placeholders that some other tool fills in")
 	hasUnknowns     = finding.UnknownValue.Because("it depends on a value that only the cluster has")
+	lacksChanges    = finding.UnknownValue.Because("a patch or a plugin that was left out may change it")
 	lacksDependency = finding.NotPulled.Because("it takes a value from a dependency that is not at hand").WithOption(finding.Pull, "")
 )
 
@@ -21,6 +22,8 @@ func (o *object) unfinished() finding.Skip {
 	switch {
 	case o.template != manifest.AsWritten:
 		return hasPlaceholders
+	case o.document.Unknown == render.MissingChanges:
+		return lacksChanges
 	case o.document.Unknown != render.AllKnown:
 		return hasUnknowns
 	}
@@ -96,7 +99,7 @@ func (t *tracer) isExcused(f finding.Finding) bool {
 		return true
 	case f.Span != nil:
 		return false
-	case o.document.Unknown == render.UnknownChanges && !t.follow(spot, render.Query{}).Known:
+	case o.document.Unknown.ReachesAnyField() && !t.follow(spot, render.Query{}).Known:
 		return true
 	case !o.document.mayHavePlaceholders():
 		return false

@@ -58,7 +58,9 @@ func (c *checking) fix(command *cobra.Command, original *api.Report, onlyShow bo
 		fmt.Fprint(command.OutOrStdout(), report.PrintableDiff(policy.Diff(file.original.Source, file.text, c.config.Limits)))
 	}
 	// The files are as they were, and so is their verdict.
-	fmt.Fprintln(f.stderr, "With these changes:")
+	if len(f.changed()) > 0 {
+		fmt.Fprintln(f.stderr, "With these changes:")
+	}
 	if err := c.writerFor(f.stderr).Write(f.stderr, api.FormatText, result); err != nil {
 		return err
 	}

@@ -74,7 +74,7 @@ func (d *Draft) dropped(stored *Object) []finding.Finding {
 		if !gated.Path.Within("status") && decode.At(kept, gated.Path) == nil {
 			f := finding.FeatureGate.New(gated.Path, "the API server drops this field, because the feature gate %s is off", gated.Gate)
 			f.OnKey = true
-			found = append(found, f.WithHelp().WithOption(finding.FeatureGates, gated.Gate))
+			found = append(found, f.WithHint("Remove the field.").WithOption(finding.FeatureGates, gated.Gate))
 		}
 	}
 	return found

@@ -20,7 +20,7 @@ import (
 )
 
 // Hash stands for the hash of a pod template.
-const Hash = "xxxxxxxxxx"
+const Hash = "hhhhhhhhhh"
 
 // Child is an object that a controller would create.
 type Child struct {

@@ -20,7 +20,7 @@ type entry struct {
 func entriesOf(object render.Deployment) map[string]entry {
 	entries := map[string]entry{}
 	isSecret := object.Object.Kind == "Secret"
-	isKnown := !object.Node.Has("sops") && object.Document.Unknown != render.UnknownChanges
+	isKnown := !object.Node.Has("sops") && !object.Document.Unknown.ReachesAnyField()
 	for _, holder := range []string{"data", "stringData"} {
 		for field := range object.Key(holder).Items() {
 			e := entry{text: field.String(""), field: field, isKnown: isKnown, isSecret: isSecret}

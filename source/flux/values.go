@@ -48,7 +48,7 @@ func (c *Cluster) addValues(ctx context.Context, d render.Deployment, release *h
 		release.Values = append(release.Values, helm.Values{Field: inline})
 	}
 	release.Values, release.Variables = append(release.Values, overInline...), release.Variables || leavesVariable(d, inline)
-	if d.Document.Unknown == render.UnknownChanges {
+	if d.Document.Unknown.ReachesAnyField() {
 		release.AddUnknownValues()
 	}
 }

@@ -24,7 +24,7 @@ type variables struct {
 func (c *Cluster) variablesOf(d render.Deployment, unfinished []*render.Unit) variables {
 	v := variables{entries: map[string]entry{}, isCertain: d.String("spec.postBuild.substituteStrategy") == "Always"}
 	mayBePatched := c.MayHaveParent && d.IsAsWritten() && !c.deploysEntryPoint(d)
-	v.othersUnknown = mayBePatched || d.Document.Unknown == render.UnknownChanges
+	v.othersUnknown = mayBePatched || d.Document.Unknown.ReachesAnyField()
 	for from := range d.Spec("postBuild.substituteFrom").Items() {
 		var entries map[string]entry
 		object, found := c.objects.find(referenceIn(from, d.Namespace()), d.Parent)

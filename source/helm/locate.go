@@ -30,7 +30,9 @@ type traceRequest struct {
 	Key      string
 	OnKey    bool
 	IsScalar bool
-	Scalar   string
+	// IsLiteral is set on a number or a boolean.
+	IsLiteral bool
+	Scalar    string
 	// Size counts the entries of a map or a list. Children are the keys of a map.
 	IsCollection bool
 	Size         int

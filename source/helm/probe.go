@@ -34,6 +34,8 @@ type hit struct {
 	Whole, Changed bool
 	// IsTemplate is set on a value that may take parts of the field from other values.
 	IsString, IsTemplate bool
+	// LosesQuotes is set when the field is no string even if the value is one.
+	LosesQuotes bool
 	// Inside is the text within a longer value that the field was taken from.
 	Inside string
 	// Without is the field's value with a harmless one in the place of this.
@@ -114,6 +116,7 @@ func (p *prober) findScalar() []hit {
 		}
 		h.Whole, h.IsTemplate = h.Whole || changed.Value == encoded, h.Changed && strings.Contains(before, "{{")
 		if h.Whole && !h.IsTemplate {
+			h.LosesQuotes = p.q.IsLiteral && (isString || !p.fieldWith(c.key, before, p.q.Steps).Is(manifest.String))
 			return []hit{h}
 		}
 		hits = append(hits, h)

@@ -28,6 +28,10 @@ func (o *origin) Trace(ctx context.Context, field render.Field, q render.Query) 
 	result := o.search(ctx, o.traceRequest(field))
 	trail := o.follow(ctx, result, field, q)
 	trail.NeedsAbsent = result.NeedsAbsent
+	if q.NeedsString && len(result.Hits) == 1 && result.Hits[0].LosesQuotes {
+		trail = trail.Partly()
+		trail.Hint = "The template writes this value without quotes, so YAML reads no string. Add | quote there."
+	}
 	return trail
 }
 
@@ -162,7 +166,7 @@ func (o *origin) traceRequest(field render.Field) traceRequest {
 	if field.Spot.Key != nil {
 		q.Key, q.OnKey = field.Name(), field.OnKey
 	}
-	q.IsScalar, q.Scalar = field.Node.IsScalar(), field.Node.Scalar("")
+	q.IsScalar, q.IsLiteral, q.Scalar = field.Node.IsScalar(), field.Node.Is(manifest.Literal), field.Node.Scalar("")
 	q.IsCollection, q.Size = field.Node.IsCollection(), field.Node.Len()
 	if key := field.Spot.Key; key != nil && !field.OnKey && marked.Start == key.Start {
 		q.Inside = manifest.Span{Start: key.End, End: manifest.NextLine(text, key.End)}

@@ -114,7 +114,11 @@ func TestTracingToTemplates(t *testing.T) {
 		{Name: "a template that drops the quotes of a sound value", Files: `
 -- values-prod.yaml --
 mode: "1"
-`, Want: []string{"templates/pod.yaml:22 error wrong-type … (values values-prod.yaml:1)"}},
+`, Want: []string{"templates/pod.yaml:22 error wrong-type … Add | quote there. (values values-prod.yaml:1)"}},
+		{Name: "a number that quotes alone would not mend", Files: `
+-- values-prod.yaml --
+mode: 1
+`, Want: []string{"values-prod.yaml:1 error wrong-type … Add | quote there. (template templates/pod.yaml:22)"}},
 		{Name: "a misspelt action", Files: `
 -- templates/service.yaml --
 apiVersion: v1

@@ -235,8 +235,10 @@ func (b *build) addObjects(objects []builtObject, out *render.Output) {
 			document.Template, document.CreatedOnly = o.source.Template, o.source.CreatedOnly
 			document.LacksDependency = o.source.LacksDependency
 		}
-		if b.lacksChanges || b.hasUnfilled(object.JSON) {
-			document.Unknown = render.UnknownChanges
+		if b.lacksChanges {
+			document.Unknown = render.MissingChanges
+		} else if b.hasUnfilled(object.JSON) {
+			document.Unknown = max(unknown, render.UnknownChanges)
 		}
 		b.built = append(b.built, document)
 	}

@@ -69,7 +69,7 @@ transformers:
   - plugin.yaml
 `, Want: []string{
 			"prod/plugin.yaml:2 skip unsupported",
-			"base/web.yaml:1 skip unknown-value",
+			"base/web.yaml:1 skip unknown-value: a patch or a plugin",
 		}},
 	})
 }

@@ -39,7 +39,12 @@ const (
 	UnknownVariables
 	// UnknownChanges may have changed any field.
 	UnknownChanges
+	// MissingChanges is UnknownChanges for want of a patch or a plugin, and not of the cluster's values.
+	MissingChanges
 )
+
+// ReachesAnyField is false where only the fields that hold a variable are in doubt.
+func (u Unknown) ReachesAnyField() bool { return u >= UnknownChanges }
 
 // Derive returns a document with other text, which is written where d is.
 func (d *Document) Derive(text []byte, origin Origin) *Document {

@@ -1,6 +1,7 @@
 package render
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -53,6 +54,8 @@ type Trail struct {
 	// Unknown is set when the value depends on one that only the cluster has. Known is set when it cannot.
 	Unknown, Known bool
 	Related        []finding.Related
+	// Hint replaces the finding's, where the way of the value is at fault.
+	Hint string
 	// Option is set when the caller, and no file, gave the value.
 	Option finding.Option
 }
@@ -144,6 +147,7 @@ func (t Trail) Place() finding.Place {
 // Give returns the finding with the trail's places.
 func (t Trail) Give(f finding.Finding) finding.Finding {
 	f.Place, f.Related = t.Place(), slices.Concat(t.Related, f.Related)
+	f.Hint = cmp.Or(t.Hint, f.Hint)
 	if t.Option.Name != "" {
 		f.Option = t.Option
 	}

@@ -82,6 +82,8 @@ func TestTabsNeverOverlapAndTheActiveOneIsInView(t *testing.T) {
 			// A click needs its button to be uncovered.
 			for _, name := range names[1:] {
 				p.press("Close " + name)
+				p.is(button("Close "+name)+" === undefined", "true")
+				p.settle()
 			}
 			p.sees(".files .tab", names[0])
 		}

@@ -101,7 +101,7 @@ var rewordings = []struct {
 	{33, "ResourceQuota", `unsupported scope applied to resource`},
 	{34, "", `^metadata\.annotations\S*: .*container\.apparmor|^metadata\.annotations\[container\.apparmor|ephemeralContainers\S*\.restartPolicy: `},
 	{34, "Pod", `overlapping paths: `},
-	{34, "Route", `: a prefix starts with a slash`},
+	{35, "Route", `: a prefix starts with a slash`},
 	{37, "", `ownerReferences|no more than \d+ (bytes|characters)|unrecognized format|non-standard IP`},
 	{37, "RuntimeClass", `^scheduling\.tolerations`},
 	{37, "PriorityLevelConfiguration", `^spec\.limited\S*: (Forbidden|Required)`},

@@ -69,13 +69,11 @@ func (x tools) helmsOwnAPIs(helm string) []string {
 	return strings.Fields(list)
 }
 
-// kustomizeCommand prefers kustomize to the older one that kubectl has built in.
 func kustomizeCommand(t *testing.T) []string {
-	command := []string{reference.Tool(t, "kubectl"), "kustomize"}
-	if own, err := exec.LookPath("kustomize"); err == nil {
-		command = []string{own, "build"}
+	return []string{
+		reference.Tool(t, "kustomize"), "build", "--load-restrictor", "LoadRestrictionsNone",
+		"--enable-helm", "--helm-command", reference.Tool(t, "helm"),
 	}
-	return append(command, "--load-restrictor", "LoadRestrictionsNone", "--enable-helm", "--helm-command", reference.Tool(t, "helm"))
 }
 
 var (

@@ -26,7 +26,7 @@
     - kind: Deployment
     - kind: ReplicaSet
       metadata:
-        name: app-xxxxxxxxxx
+        name: app-hhhhhhhhhh
         annotations:
           note: text
           deployment.kubernetes.io/max-replicas: "5"
@@ -37,16 +37,16 @@
       spec:
         selector:
           matchLabels:
-            pod-template-hash: xxxxxxxxxx
+            pod-template-hash: hhhhhhhhhh
     - kind: Pod
       metadata:
-        name: app-xxxxxxxxxx-xxxxx
+        name: app-hhhhhhhhhh-xxxxx
         labels:
           app: web
-          pod-template-hash: xxxxxxxxxx
+          pod-template-hash: hhhhhhhhhh
         ownerReferences:
           - kind: ReplicaSet
-            name: app-xxxxxxxxxx
+            name: app-hhhhhhhhhh
             controller: true
 
 - name: a CronJob makes a Job, and that makes a pod
@@ -172,7 +172,7 @@
     - kind: DaemonSet
     - metadata:
         labels:
-          controller-revision-hash: xxxxxxxxxx
+          controller-revision-hash: hhhhhhhhhh
       spec:
         affinity:
           nodeAffinity:
