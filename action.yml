@@ -110,10 +110,18 @@ runs:
           # The change is judged by the base's rules, which are in the work tree only while the check runs.
           rules=(':(top,glob)**/.kubevet.yaml' ':(top,glob)**/.gitignore')
           while IFS= read -r path; do [ -z "$path" ] || rules+=("$path"); done <<<"$RULES"
-          changes=$RUNNER_TEMP/kubevet/rules.patch
-          git diff --binary "$BASE" -- "${rules[@]}" >"$changes"
-          git apply --reverse --allow-empty "$changes"
-          trap 'git apply --allow-empty "$changes"' EXIT
+          if [ -n "$CONFIG" ] && git ls-files --error-unmatch -- "$CONFIG" &>/dev/null; then rules+=("$CONFIG"); fi
+          # A folder that was renamed keeps its own settings.
+          while IFS= read -rd '' _ && IFS= read -rd '' old && IFS= read -rd '' new; do
+            [ -d "$(dirname "$old")" ] || rules+=(":(top,literal,exclude)$old" ":(top,literal,exclude)$new")
+          done < <(git diff -z --name-status --find-renames=100% --diff-filter=R "$BASE" -- "${rules[0]}")
+          # A change to nothing but the rules is judged by its own, so that it can mend them.
+          if [ "$(git diff --name-only "$BASE")" != "$(git diff --name-only "$BASE" -- "${rules[@]}")" ]; then
+            changes=$RUNNER_TEMP/kubevet/rules.patch
+            git diff --binary "$BASE" -- "${rules[@]}" >"$changes"
+            git apply --reverse --allow-empty "$changes"
+            trap 'git apply --allow-empty "$changes"' EXIT
+          fi
         fi
 
         paths=()

@@ -129,7 +129,7 @@ func (c *Checker) newWork(ctx context.Context, request Request) *work {
 	}
 	session := &render.Session{
 		Limits: c.limits.Limits, Pool: c.pool, ChartTime: c.limits.RenderTime, BuildTime: c.limits.BuildTime,
-		MostBytes: c.limits.RenderedBytes, Remote: c.config.Remote,
+		MostBytes: c.limits.RenderedBytes, Remote: c.config.Remote, HasPrevious: request.hasPrevious(),
 	}
 	return &work{Checker: c, Request: request, ctx: ctx, session: session}
 }

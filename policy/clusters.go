@@ -141,11 +141,16 @@ func (r *run) admitGoverning(objects []*object) error {
 	})
 }
 
-// paramKindsOf lists what the policies among some objects read. The pods that they see have the pull secrets of their ServiceAccount.
+// paramKindsOf lists what the policies and quotas among some objects read. The objects that they see
+// have the pull secrets of their ServiceAccount, and the default classes.
 func paramKindsOf(objects []*object) (names []string) {
 	for _, o := range objects {
-		if o.isOfAdmission() && o.refusal == nil && admission.IsPolicy(manifest.ID{Group: o.Group(), Kind: o.Kind}) {
-			names = append(names, "ServiceAccount", cmp.Or(o.paramKind, "ServiceAccount"))
+		switch {
+		case !o.isOfAdmission() || o.refusal != nil:
+		case admission.IsPolicy(manifest.ID{Group: o.Group(), Kind: o.Kind}):
+			names = append(names, "ServiceAccount", "StorageClass", "IngressClass", cmp.Or(o.paramKind, "ServiceAccount"))
+		case o.Kind == "ResourceQuota":
+			names = append(names, "StorageClass")
 		}
 	}
 	slices.Sort(names)

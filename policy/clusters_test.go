@@ -13,6 +13,12 @@ func TestAlternativesAreClustersOfTheirOwn(t *testing.T) {
 		{"the same object in sibling folders is no duplicate", environments, ""},
 		{"a quota stays in its folder", environments.with("staging/quota.yaml", twoPodsQuota), "staging/web.yaml:16 resource-quota"},
 		{"a quota outside them applies to each", environments.with("shared/quota.yaml", twoPodsQuota), "prod/web.yaml:16 resource-quota; staging/web.yaml:16 resource-quota"},
+		{"unless its folder is named as one of them", environments.with("infra/staging/quota.yaml", twoPodsQuota), "staging/web.yaml:16 resource-quota"},
+		{
+			"each takes the one of its own name",
+			environments.with("infra/prod/quota.yaml", twoPodsQuota, "infra/staging/quota.yaml", strings.Replace(twoPodsQuota, "2", "9", 1)),
+			"prod/web.yaml:16 resource-quota",
+		},
 		{"what lies outside is not bound by one of them", environments.with("staging/quota.yaml", twoPodsQuota, "shared/api.yaml", named(web, "api")), "staging/web.yaml:16 resource-quota"},
 		{
 			"but it is by what each of them has",
@@ -63,5 +69,15 @@ func TestWarningsBetweenObjectsStayInOneUnit(t *testing.T) {
 	expectPlaces(t, policy.Request{}, []walked{
 		{"two units", apart, ""},
 		{"one unit", apart.with("all/kustomization.yaml", kustomizationOf("../a", "../b")), "?b/service.yaml:10 service-target-port"},
+	})
+}
+
+func TestAServiceIsNotBlamedForPodsThatAreNotKnown(t *testing.T) {
+	const testPod = "apiVersion: v1\nkind: Pod\nmetadata:\n  name: test\n  labels:\n    app: web\nspec:\n  containers:\n    - name: a\n      image: a\n"
+	files := repository{"service.yaml": webService + "      targetPort: http\n", "test.yaml": testPod}
+	expectPlaces(t, policy.Request{}, []walked{
+		{"all are known", files, "?service.yaml:10 service-target-port"},
+		{"a workload does not decode", files.with("web.yaml", strings.Replace(web, "3", "many", 1)), "web.yaml:6 wrong-type"},
+		{"a workload has a placeholder", files.with("web.yaml", strings.Replace(web, "3", "${N}", 1)), "web.yaml skipped as template"},
 	})
 }

@@ -163,7 +163,7 @@ func (r *run) softenForDeployer(o *object, found []finding.Finding) {
 		for i := range found {
 			found[i].Warning = found[i].Warning || found[i].Rule == finding.UnknownField
 		}
-	case u.isWalked() && !o.unreadable, u.rendered != nil && u.rendered.Deployer == render.NoDeployer:
+	case u.isWalked() && !o.unreadable, u.isBare():
 		if doubt := r.Doubt(u.path()); doubt.IsSet() {
 			o.entry.skip, o.facts = doubt, nil
 			for i := range found {
@@ -171,4 +171,20 @@ func (r *run) softenForDeployer(o *object, found []finding.Finding) {
 			}
 		}
 	}
+}
+
+// lacksNamespace holds for a namespaced object that a Flux Kustomization would send with none. Flux has no default for it.
+func (r *run) lacksNamespace(o *object, asked *inquiry) bool {
+	u := o.unit()
+	if o.Namespace != "" || u.rendered == nil || u.rendered.Deployer != render.FluxKustomization || u.rendered.Namespace != "" {
+		return false
+	}
+	// A catalog does not say whether a kind is namespaced.
+	return o.marks[fluxApply] != "ignore" && !asked.verdict.Skip.IsSet() && o.catalog == "" && r.idOf(o).Namespace != ""
+}
+
+func fluxNeedsNamespace() finding.Finding {
+	f := finding.ServerSideApply.New("metadata.namespace", "Flux refuses it: namespace not specified")
+	f.Warning = false
+	return f.WithHint("Set metadata.namespace, or targetNamespace in the Flux Kustomization.")
 }

@@ -49,7 +49,7 @@ func (r *run) record(op *opening, o *object, found []finding.Finding) error {
 	r.softenForDeployer(o, found)
 	found = o.entry.dropIgnored(found, o.unit().folder.IgnoreRules, o.listed(IgnoreAnnotation))
 	if r.isBase {
-		o.oldFindings.add(o, found)
+		o.oldFindings.add(t.parsed, found)
 		return nil
 	}
 	for _, f := range found {
@@ -58,7 +58,7 @@ func (r *run) record(op *opening, o *object, found []finding.Finding) error {
 			o.entry.faults = append(o.entry.faults, f)
 		}
 	}
-	for _, f := range o.entry.dropOld(found, r.oldFindingsOf(o), o) {
+	for _, f := range o.entry.dropOld(found, r.oldFindingsOf(o), t.parsed) {
 		r.list(&o.entry, f, t.trace)
 	}
 	return nil

@@ -3,6 +3,7 @@ package policy
 import (
 	"bytes"
 	"slices"
+	"strings"
 
 	"github.com/kubevet/kubevet/policy/finding"
 	"github.com/kubevet/kubevet/policy/manifest"
@@ -30,12 +31,14 @@ func (o *object) unfinished() finding.Skip {
 	return finding.Skip{}
 }
 
-// mayHavePlaceholders holds for the files of a walk and for bare overlays, which are often passed through envsubst.
+// mayHavePlaceholders holds for the files of a walk and for bare units, which are often passed through envsubst.
 func (d *document) mayHavePlaceholders() bool {
 	u := d.unit
-	isBareOverlay := u.rendered != nil && !u.isChart() && u.rendered.Deployer == render.NoDeployer
-	return (u.isWalked() || isBareOverlay || d.Unknown != render.AllKnown) && bytes.ContainsRune(d.Text, '{')
+	return (u.isWalked() || u.isBare() || d.Unknown != render.AllKnown) && bytes.ContainsRune(d.Text, '{')
 }
+
+// isBare reports whether the unit is a chart or an overlay that no deployer in the input applies.
+func (u *unit) isBare() bool { return u.rendered != nil && u.rendered.Deployer == render.NoDeployer }
 
 // excuse drops the findings that prove nothing, since their value is yet to be filled in.
 func (t *tracer) excuse(found []finding.Finding) []finding.Finding {
@@ -105,10 +108,14 @@ func (t *tracer) isExcused(f finding.Finding) bool {
 		return false
 	}
 	var written string
-	if spot.OnKey && spot.Key != nil {
+	if spot.Key != nil && (spot.OnKey || f.Value == spot.Key.Name()) {
 		written = spot.Key.Name()
 	} else if spot.Node.IsScalar() {
 		written = spot.Node.Value
+	}
+	// What a chart leaves of {{ }} has missed its tpl, and no later tool fills it in.
+	if o.unit().isChart() && o.document.Unknown == render.AllKnown && !strings.Contains(written+f.Value, "${") {
+		return false
 	}
 	// Text around a placeholder stays text, and a change to it stays a change, whatever is filled in.
 	if f.Cause == finding.NeedsCollection || f.Cause.IsForbiddenChange() || !spot.Exact && spot.Node.IsScalar() {

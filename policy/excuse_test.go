@@ -9,6 +9,7 @@ import (
 
 func TestAPlaceholderExcusesOnlyItsOwnValue(t *testing.T) {
 	with := func(from, to string) repository { return repository{"a.yaml": strings.Replace(web, from, to, 1)} }
+	chart := repository{"Chart.yaml": chartFile, "templates/a.yaml": strings.Replace(web, "name: web", "name: {{ .Values.name }}", 1)}
 	expectPlaces(t, policy.Request{}, []walked{
 		{"in place of a number", with("3", "${REPLICAS}"), "a.yaml skipped as template"},
 		{"in a name", with("name: web", "name: web-${STAGE}"), "a.yaml skipped as template"},
@@ -18,6 +19,10 @@ func TestAPlaceholderExcusesOnlyItsOwnValue(t *testing.T) {
 		{"in a string where a list belongs", repository{"a.yaml": web + "          args: echo ${HOME}\n"}, "a.yaml:18 wrong-type"},
 		{"in a comment", repository{"a.yaml": "# .Values.a {{ b }}\n" + web + "         tty: true\n"}, "a.yaml:19 syntax"},
 		{"on a line of its own, which may add fields", with("          image: nginx:1.29\n", "{{ include \"image\" . }}\n"), "a.yaml skipped as template"},
+		{"under a key that is invalid", repository{"a.yaml": "apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: a\ndata:\n  a/b: ${HOME}\n"}, "a.yaml:6 apiserver"},
+		{"in a chart's values", chart.with("values.yaml", "name: web-${STAGE}\n"), "templates/a.yaml skipped as template"},
+		{"but not braces that have missed their tpl", chart.with("values.yaml", "name: web-{{ .Release.Name }}\n"), "values.yaml:1 apiserver"},
+		{"in a values file that is a template", chart.with("values.yaml", "name: web\n", "values.tpl.yaml", "name: {{ name }}\n"), "values.tpl.yaml skipped as template"},
 		{"in a bare overlay", with("3", "${REPLICAS}").with("kustomization.yaml", kustomizationOf("a.yaml")), "a.yaml skipped as template"},
 	})
 	if got := placesOf(check(t, policy.Request{Tree: with("3", "${REPLICAS}").tree("a.yaml")})); got != "a.yaml:6 wrong-type" {

@@ -268,6 +268,9 @@ func (r *run) conclude(t *trial) []finding.Finding {
 	if t.stricter != nil {
 		found = append(found, slices.DeleteFunc(slices.Clone(t.stricter.verdict.Findings), func(f finding.Finding) bool { return f.Warning })...)
 	}
+	if r.lacksNamespace(o, t.asked) {
+		found = append(found, fluxNeedsNamespace())
+	}
 	if o.isAmbiguous && !o.isNeverUpdated() {
 		found = append(found, ambiguousPrevious())
 	}

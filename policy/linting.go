@@ -8,6 +8,7 @@ import (
 	"github.com/kubevet/kubevet/policy/cluster"
 	"github.com/kubevet/kubevet/policy/finding"
 	"github.com/kubevet/kubevet/policy/lint"
+	"github.com/kubevet/kubevet/policy/podspec"
 	"github.com/kubevet/kubevet/policy/vpa"
 )
 
@@ -95,6 +96,11 @@ func (r *run) lintAll() error {
 	}
 	x := &indexes{own: r.context.index, members: map[neighbourhood][]*object{}}
 	for o := range r.objects {
+		// A workload that was excused proves nothing, but a Service may still select its pods.
+		if _, hasPods := podspec.TemplatePath(o.Group(), o.Kind); hasPods && o.facts == nil {
+			o.facts, o.onlyLends = &lint.Object{ID: r.idOf(o)}, true
+			o.facts.Name = ""
+		}
 		if o.facts != nil {
 			where := o.unit().neighbourhood()
 			x.members[where] = append(x.members[where], o)

@@ -103,8 +103,9 @@ type object struct {
 	facts     *lint.Object
 	onlyLends bool
 	entry     entry
-	// oldFindings are its findings, on the base's side.
+	// oldFindings are its findings, on the base's side. twin stands in there for a previous that it lacks.
 	oldFindings oldFindings
+	twin        *object
 
 	// shared is set on an object that applies to others. isCheckersOwn is set on one of the checker's context.
 	shared        *sharing

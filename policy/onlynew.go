@@ -1,11 +1,14 @@
 package policy
 
 import (
+	"bytes"
+	"cmp"
 	"fmt"
 	"slices"
 
 	"github.com/kubevet/kubevet/internal/lazy"
 	"github.com/kubevet/kubevet/policy/finding"
+	"github.com/kubevet/kubevet/policy/manifest"
 )
 
 // judgeBase judges the previous input as an update of itself, which is how an unchanged object is judged now.
@@ -37,25 +40,53 @@ func (r *run) judgeBase() error {
 			}
 			u.oldFindings.add(nil, u.rendered.Findings)
 		}
-		// What has no name cannot be paired, so its findings count for its unit.
-		for o := range u.objects {
-			if o.previous == nil {
-				u.oldFindings.takeOver(&o.oldFindings)
-			}
-		}
 	}
 	for _, u := range r.units {
-		u.before = before[u.location]
+		if u.before = before[u.location]; u.before != nil {
+			findTwins(u)
+		}
 	}
 	return nil
 }
 
+// findTwins matches the objects that have no previous version by name, such as documents that do not parse.
+func findTwins(u *unit) {
+	type likeness struct {
+		kind, text string
+		isNamed    bool
+	}
+	taken := map[*object]bool{}
+	for _, likenessOf := range []func(*object) likeness{
+		func(o *object) likeness {
+			return likeness{kind: o.Kind, text: string(bytes.TrimSpace(o.document.Text))}
+		},
+		func(o *object) likeness { return likeness{kind: o.Kind, isNamed: o.Name != ""} },
+		func(o *object) likeness { return likeness{kind: o.Kind} },
+	} {
+		free := map[likeness][]*object{}
+		for o := range u.before.objects {
+			if o.previous == nil && !taken[o] {
+				free[likenessOf(o)] = append(free[likenessOf(o)], o)
+			}
+		}
+		if len(free) == 0 {
+			return
+		}
+		for o := range u.objects {
+			if like := likenessOf(o); o.previous == nil && o.twin == nil && len(free[like]) > 0 {
+				o.twin, free[like] = free[like][0], free[like][1:]
+				taken[o.twin] = true
+			}
+		}
+	}
+}
+
 // oldFindingsOf returns nil unless only new findings are wanted.
 func (r *run) oldFindingsOf(o *object) *oldFindings {
-	if r.OnlyNew && o.previous != nil {
-		return &o.previous.oldFindings
+	if before := cmp.Or(o.previous, o.twin); r.OnlyNew && before != nil {
+		return &before.oldFindings
 	}
-	return r.oldFindingsOfUnit(o.unit())
+	return nil
 }
 
 func (r *run) oldFindingsOfUnit(u *unit) *oldFindings {
@@ -78,26 +109,31 @@ type oldFinding struct {
 
 var positions = lazy.Regexp(`\[\d+\]|:\d+|line \d+`)
 
-// nameOf includes the object's kind, since a unit's findings are those of all its objects that have no name. o may be nil.
-func nameOf(o *object, f finding.Finding) oldFinding {
-	kind := ""
+// nameOf takes the object that the finding is on, or nil.
+func nameOf(o *manifest.Object, f finding.Finding) oldFinding {
+	exact := fmt.Sprint(f.Rule, f.Warning, f.Field, f.Message)
+	// An item of a list, such as a container, is the same one only if it has the same name.
+	var items []string
 	if o != nil {
-		kind = o.Kind
+		node := o.Root
+		for _, step := range f.Field.Steps() {
+			isItem := node.Is(manifest.List)
+			if node = node.Child(step); isItem {
+				items = append(items, node.Text("name"))
+			}
+		}
 	}
-	exact := fmt.Sprint(kind, f.Rule, f.Warning, f.Field, f.Message)
-	return oldFinding{positions().ReplaceAllString(exact, ""), exact}
+	return oldFinding{fmt.Sprint(positions().ReplaceAllString(exact, ""), items), exact}
 }
 
-func (old *oldFindings) add(o *object, found []finding.Finding) {
+func (old *oldFindings) add(o *manifest.Object, found []finding.Finding) {
 	for _, f := range found {
 		old.list = append(old.list, nameOf(o, f))
 	}
 }
 
-func (old *oldFindings) takeOver(other *oldFindings) { old.list = append(old.list, other.list...) }
-
 // dropOld leaves out the findings that the base has too. old may be nil.
-func (e *entry) dropOld(found []finding.Finding, old *oldFindings, o *object) []finding.Finding {
+func (e *entry) dropOld(found []finding.Finding, old *oldFindings, o *manifest.Object) []finding.Finding {
 	if old == nil || len(old.list) == 0 {
 		return found
 	}

@@ -41,6 +41,21 @@ func TestOnlyNewFindingsAreReported(t *testing.T) {
 	}
 }
 
+func TestAnOldFindingExcusesOnlyItself(t *testing.T) {
+	const broken = "kind: Pod\nmetadata:\n  a: b\n c: d\n"
+	noImage := strings.Replace(web, "          image: nginx:1.29\n", "", 1)
+	tests := []struct{ name, before, now, want string }{
+		{"a second document that does not parse", broken, broken + "---\n" + strings.Replace(broken, "c:", "e:", 1), "a.yaml skipped as old-errors; a.yaml:9 syntax"},
+		{"and one above the first", broken, strings.Replace(broken, "c:", "e:", 1) + "---\n" + broken, "a.yaml:4 syntax; a.yaml skipped as old-errors"},
+		{"a container above one with the same fault", noImage, strings.Replace(noImage, "containers:\n", "containers:\n        - name: side\n", 1), "a.yaml:16 apiserver"},
+	}
+	for _, tt := range tests {
+		if got := placesOf(checkChange(t, repository{"a.yaml": tt.before}, repository{"a.yaml": tt.now}, true)); got != tt.want {
+			t.Errorf("%s: got %s", tt.name, got)
+		}
+	}
+}
+
 // platform has units that govern each other in each way that there is.
 var platform = repository{
 	"base/kustomization.yaml":      kustomizationOf("web.yaml", "service.yaml"),

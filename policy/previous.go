@@ -67,7 +67,7 @@ func locationsOf(objects []*object) []string {
 
 // existingVersion is the object that this one would update, or nil.
 func (o *object) existingVersion() *subject {
-	if o.previous == nil || o.previous.template == manifest.WithActions || o.isNeverUpdated() {
+	if o.previous == nil || o.previous.template == manifest.WithActions || o.isNeverUpdated() || o.document.IsNewEachTime {
 		return nil
 	}
 	return o.previous.subject

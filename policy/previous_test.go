@@ -23,6 +23,34 @@ func TestWhichObjectAnUpdateIsOf(t *testing.T) {
 	}
 }
 
+func TestAJobThatEachUpgradeNamesAnewIsNoUpdate(t *testing.T) {
+	const job = `apiVersion: batch/v1
+kind: Job
+metadata:
+  name: NAME
+spec:
+  template:
+    spec:
+      restartPolicy: Never
+      containers:
+        - name: migrate
+          image: {{ .Values.image }}
+`
+	jobNamed := func(name string) string { return strings.Replace(job, "NAME", name, 1) }
+	for template, want := range map[string]string{
+		jobNamed("migrate"):                                              "values.yaml:1 apiserver",
+		jobNamed("migrate-{{ .Release.Revision }}"):                      "",
+		jobNamed("migrate-{{ randAlphaNum 5 | lower }}"):                 "",
+		jobNamed(`migrate-{{ now | date "20060102" }}`):                  "",
+		"{{ if .Release.IsInstall }}\n" + jobNamed("seed") + "{{ end }}": "",
+	} {
+		before := repository{"Chart.yaml": chartFile, "values.yaml": "image: app:1\n", "templates/job.yaml": template}
+		if got := placesOf(checkChange(t, before, before.with("values.yaml", "image: app:2\n"), false)); got != want {
+			t.Errorf("got %q for\n%s", got, template)
+		}
+	}
+}
+
 func TestAResultSaysWhetherItIsAnUpdate(t *testing.T) {
 	report := check(t, policy.Request{Files: files(web, webService), Previous: files(web)})
 	if !report.Results[0].Update || report.Results[1].Update {

@@ -1,16 +1,10 @@
 package policy
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
 	"slices"
-	"strconv"
-	"strings"
-	"unicode"
-
-	"github.com/aymanbagabas/go-udiff"
 
 	"github.com/kubevet/kubevet/api"
 	"github.com/kubevet/kubevet/internal/parallel"
@@ -195,16 +189,4 @@ func planFor(o *manifest.Object, plan *edit.Plan, steps []string) (changes []san
 		}
 	}()
 	return sanitize.Plan(o, plan, steps)
-}
-
-// Diff shows a change to a file as a unified diff, with the values of Secrets masked.
-func Diff(file manifest.Source, after []byte, limits Limits) string {
-	if bytes.Equal(file.Text, after) {
-		return ""
-	}
-	name := file.Name
-	if strings.ContainsFunc(name, unicode.IsControl) {
-		name = strconv.Quote(name)
-	}
-	return udiff.Unified(name, name, redact.File(file.Text, limits.Limits), redact.File(after, limits.Limits))
 }

@@ -34,7 +34,7 @@ type unit struct {
 	// governs is set when it has objects that apply to others.
 	governs bool
 	judge   *judge.Judge
-	// before is the unit in the base, if only new findings are wanted. Its oldFindings belong to no named object.
+	// before is the unit in the base, if only new findings are wanted. Its oldFindings belong to no object.
 	before      *unit
 	oldFindings oldFindings
 }

@@ -48,6 +48,11 @@ func (c *candidate) render(ctx context.Context, in *Input, target render.Target)
 		release := release
 		release.MayLackValues = i == 0
 		c.renderRelease(ctx, in, units[i], release, c.valuesFiles[max(i-1, 0):i], nil)
+		if i > 0 && units[i].Failed() && in.isTemplate(c.valuesFiles[i-1]) {
+			units[i].Excuse(func(finding.Finding) finding.Skip {
+				return finding.Placeholder.Because("the values file has placeholders that some other tool fills in")
+			})
+		}
 		return nil
 	})
 	rendersWithEach := len(unit.Variants) > 0 && !slices.ContainsFunc(unit.Variants, func(variant *render.Unit) bool { return variant.Failed() })

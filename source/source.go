@@ -132,14 +132,6 @@ func (in *Input) Files() map[string]*tree.File {
 
 // Manifests returns the files that can be edited as manifests: the named ones, and those of a walk that are no template.
 func (in *Input) Manifests(skipped func(name, reason string)) (files []*tree.File, _ error) {
-	isTemplate := func(file *File) bool {
-		for _, document := range in.session.Documents(file.File) {
-			if document.MayHold("{{", "${", "{%") && document.ParseTemplate(in.session.Limits).Template != manifest.AsWritten {
-				return true
-			}
-		}
-		return false
-	}
 	for _, file := range in.files {
 		switch {
 		case file.err != nil:
@@ -150,13 +142,19 @@ func (in *Input) Manifests(skipped func(name, reason string)) (files []*tree.Fil
 			skipped(file.Name, "a part of a chart or a kustomization")
 		case !manifest.MayHoldObjects(file.Text):
 			skipped(file.Name, "not a Kubernetes manifest")
-		case isTemplate(file):
+		case in.isTemplate(file.File):
 			skipped(file.Name, "a template")
 		default:
 			files = append(files, file.File)
 		}
 	}
 	return files, nil
+}
+
+func (in *Input) isTemplate(file *tree.File) bool {
+	return slices.ContainsFunc(in.session.Documents(file), func(d *render.Document) bool {
+		return d.MayHold("{{", "${", "{%") && d.ParseTemplate(in.session.Limits).Template != manifest.AsWritten
+	})
 }
 
 // Usage yields each file of the walk, with whether a rendering has any use for it.

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"maps"
+	"path"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -15,6 +16,7 @@ import (
 	"github.com/kubevet/kubevet/policy"
 	"github.com/kubevet/kubevet/policy/edit"
 	"github.com/kubevet/kubevet/policy/manifest"
+	"github.com/kubevet/kubevet/source/kustomize"
 	"github.com/kubevet/kubevet/source/tree"
 )
 
@@ -36,6 +38,8 @@ type fixedFile struct {
 	fixes    int
 	// isStuck is set once its fixes could not be made.
 	isStuck bool
+	// mayFeedSecret is set on a source of rendered objects, if a Secret is among those. isSecret is set if the report hides a fixed line.
+	mayFeedSecret, isSecret bool
 }
 
 // fix makes the report's fixes, checks the result, and then writes it or shows it as a diff.
@@ -55,7 +59,7 @@ func (c *checking) fix(command *cobra.Command, original *api.Report, onlyShow bo
 		return c.print(command, result)
 	}
 	for _, file := range f.changed() {
-		fmt.Fprint(command.OutOrStdout(), report.PrintableDiff(policy.Diff(file.original.Source, file.text, c.config.Limits)))
+		fmt.Fprint(command.OutOrStdout(), report.PrintableDiff(f.diff(file)))
 	}
 	// The files are as they were, and so is their verdict.
 	if len(f.changed()) > 0 {
@@ -68,6 +72,28 @@ func (c *checking) fix(command *cobra.Command, original *api.Report, onlyShow bo
 		return errFailed
 	}
 	return nil
+}
+
+func (f *fixing) diff(file *fixedFile) string {
+	if file.mayFeedSecret {
+		return policy.DiffOfSource(file.original.Source, file.text, f.config.Limits, file.isSecret)
+	}
+	return policy.Diff(file.original.Source, file.text, f.config.Limits)
+}
+
+// noteSecrets marks the files whose diff could show a value that the report does not.
+func (f *fixing) noteSecrets(result *api.Report) {
+	if !slices.ContainsFunc(result.Results, func(r api.Result) bool { return r.Unit != "" && r.Kind == "Secret" }) {
+		return
+	}
+	for _, r := range result.Results {
+		for _, found := range slices.Concat(r.Errors, r.Warnings) {
+			isOwnManifest := found.Source == r.Source && !kustomize.IsFileName(path.Base(found.Source))
+			if file := f.files[found.Source]; file != nil && found.Fix != nil && r.Unit != "" && !isOwnManifest {
+				file.mayFeedSecret, file.isSecret = true, file.isSecret || found.Excerpt == nil
+			}
+		}
+	}
 }
 
 func (f *fixing) changed() (files []*fixedFile) {
@@ -118,6 +144,7 @@ func (f *fixing) applyFixes(result *api.Report) (changed bool) {
 	}
 	if len(edits) > 0 {
 		f.findFiles()
+		f.noteSecrets(result)
 	}
 	for name, ofFile := range edits {
 		file := f.files[name]

@@ -18,6 +18,9 @@ var ErrInterrupted = errors.New("interrupted")
 
 // Replace gives a file new text in one step, and keeps its encoding, owner and mode. A link stays a link.
 func Replace(file *tree.File, text []byte) error {
+	if file.Tree.IsReachedOnlyByLink(file) {
+		return fmt.Errorf("%s was not changed: it is a link that leads out of the repository", file.Name)
+	}
 	// An end at the wrong moment would leave a copy of what may be a Secret.
 	signals := make(chan os.Signal, 1)
 	signal.Notify(signals, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP, syscall.SIGQUIT)

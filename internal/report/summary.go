@@ -50,7 +50,15 @@ func counts(r *api.Report) string {
 	if s.Units > 0 {
 		checked = count(s.Units, "unit") + ", " + checked
 	}
-	return fmt.Sprintf("%s on Kubernetes %s: %s", checked, strings.ReplaceAll(r.KubernetesVersion, ",", " and "), strings.Join(parts, ", "))
+	return fmt.Sprintf("%s on Kubernetes %s: %s", checked, inWords(r.KubernetesVersion), strings.Join(parts, ", "))
+}
+
+// inWords turns "1.33,1.35,1.37" into "1.33, 1.35 and 1.37".
+func inWords(list string) string {
+	if last := strings.LastIndex(list, ","); last >= 0 {
+		return strings.ReplaceAll(list[:last], ",", ", ") + " and " + list[last+1:]
+	}
+	return list
 }
 
 // skipReasons puts the most frequent first.

@@ -25,7 +25,7 @@ func IsPolicy(id manifest.ID) bool {
 	return id.Group == "admissionregistration.k8s.io" && slices.Contains(Kinds, id.Kind)
 }
 
-// ContextObject is an object that exists in the cluster: one of Kinds, a ServiceAccount, or a policy's parameter.
+// ContextObject is an object that exists in the cluster: one of Kinds, a ServiceAccount, a default class, or a policy's parameter.
 type ContextObject struct {
 	manifest.ID
 	Place finding.Place

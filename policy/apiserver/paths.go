@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	appsv1 "k8s.io/api/apps/v1"
+	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/kubevet/kubevet/internal/lazy"
@@ -66,6 +67,11 @@ func (d *Draft) writtenPath(f finding.Finding) finding.Path {
 		// Warnings are given on the volumes as they were written.
 		if !f.Warning {
 			path = writtenVolume(object, path)
+		}
+	case *batchv1.Job:
+		// The server copies a Job's name into its pods' labels.
+		if path == "spec.template.labels" && f.Value == object.Name && f.Value != "" {
+			path = "metadata.name"
 		}
 	case *corev1.Secret:
 		if f.Cause == finding.NotPEM {

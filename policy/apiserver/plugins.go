@@ -43,6 +43,7 @@ type Plugins struct {
 	priority             *priority.Plugin
 	runtimeClass         *runtimeclass.RuntimeClass
 	tolerations          *defaulttolerationseconds.Plugin
+	classes              defaultClasses
 }
 
 // NewPlugins takes the decoded objects of one namespace, and those of the whole cluster.
@@ -50,7 +51,7 @@ func NewPlugins(objects []runtime.Object) *Plugins {
 	p := &Plugins{
 		priorities: &Store{}, runtimes: &Store{},
 		serviceAccount: serviceaccount.NewServiceAccount(), priority: priority.NewPlugin(), runtimeClass: runtimeclass.NewRuntimeClass(),
-		tolerations: defaulttolerationseconds.NewDefaultTolerationSeconds(),
+		tolerations: defaulttolerationseconds.NewDefaultTolerationSeconds(), classes: defaultClassesAmong(objects),
 	}
 	accounts := &Store{Absent: &corev1.ServiceAccount{}}
 	for _, class := range systemclasses.SystemPriorityClasses() {
@@ -88,6 +89,7 @@ func NewPlugins(objects []runtime.Object) *Plugins {
 func (p *Plugins) Mutate(ctx context.Context, r *Request) []finding.Finding {
 	pod, isPod := r.Object.internal.(*core.Pod)
 	if !isPod {
+		p.classes.apply(r)
 		protectStorage(r)
 		return nil
 	}

@@ -2,7 +2,7 @@
 //
 // The input is one cluster unless it cannot be. Sibling folders or units that define the same object,
 // such as prod and staging, are alternatives: each is a cluster of its own, and what lies outside them
-// applies to each.
+// applies to each, unless it lies in a folder that has the name of one of them.
 package cluster
 
 import (
@@ -24,6 +24,7 @@ type Layout struct {
 type Node struct {
 	// line leads from the root to the node itself.
 	line     []*Node
+	name     string
 	children map[string]*Node
 	isFile   bool
 	// objects counts what a member defines.
@@ -56,6 +57,7 @@ func (n *Node) child(name string) *Node {
 	}
 	if n.children[name] == nil {
 		n.children[name] = newNode(n)
+		n.children[name].name = name
 	}
 	return n.children[name]
 }
@@ -156,6 +158,8 @@ func Visible[T any](viewer *Node, definitions []T, memberOf func(T) *Node) []T {
 		var own *Node
 		if len(children) > 0 && viewer.Nearness(children[0]) > depth && len(viewer.line) > depth+1 {
 			own = viewer.line[depth+1]
+		} else if i := slices.IndexFunc(children, viewer.hasAlternativeNamedAs); i >= 0 {
+			own = children[i]
 		}
 		isInEach := map[*group]bool{}
 		for _, child := range children {
@@ -171,7 +175,28 @@ func Visible[T any](viewer *Node, definitions []T, memberOf func(T) *Node) []T {
 		}
 		return append(here, seen...)
 	}
-	return below(0, slices.DeleteFunc(slices.Clone(definitions), func(d T) bool { return viewer.Nearness(memberOf(d)) == 0 }))
+	return below(0, slices.DeleteFunc(slices.Clone(definitions), func(d T) bool {
+		return viewer.Nearness(memberOf(d)) == 0 || viewer.isRivalByName(memberOf(d))
+	}))
+}
+
+// hasAlternativeNamedAs holds for apps/prod/web.yaml and the folder infra/prod, if apps/prod is an alternative.
+func (n *Node) hasAlternativeNamedAs(folder *Node) bool {
+	return folder.name != "" && slices.ContainsFunc(n.line, func(above *Node) bool { return above.alternatives != nil && above.name == folder.name })
+}
+
+// isRivalByName holds for apps/prod/web.yaml and infra/staging/quota.yaml, if apps/staging is an alternative to apps/prod.
+func (n *Node) isRivalByName(member *Node) bool {
+	apart := member.line[n.Nearness(member):]
+	return slices.ContainsFunc(n.line, func(own *Node) bool {
+		if own.alternatives == nil || slices.ContainsFunc(apart, func(folder *Node) bool { return folder.name == own.name }) {
+			return false
+		}
+		return slices.ContainsFunc(apart, func(folder *Node) bool {
+			namesake := own.Folder().children[folder.name]
+			return folder.name != "" && namesake != nil && namesake.alternatives == own.alternatives
+		})
+	})
 }
 
 // partition sorts things that lie in one folder by the child that holds each. here are those of the folder itself.

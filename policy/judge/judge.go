@@ -110,6 +110,9 @@ func (r *Request) verdict(ctx context.Context, kind kinds.Found, decoded *apiser
 		return v
 	}
 	found = d.inFileTerms(draft, request, refusals)
+	if r.Way == apply.Server && m.Existing != nil {
+		d.explainKeptFields(found)
+	}
 	isStored := draft.Sound() && !finding.HasErrors(refusals)
 	if kind.Webhook != nil {
 		found = append(found, kind.Webhook(ctx, request.Request, *r.Content, slices.Concat(v.Findings, found))...)

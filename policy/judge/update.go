@@ -3,10 +3,13 @@ package judge
 import (
 	"slices"
 
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
 	"github.com/kubevet/kubevet/policy/admission"
 	"github.com/kubevet/kubevet/policy/apiserver"
 	"github.com/kubevet/kubevet/policy/apply"
 	"github.com/kubevet/kubevet/policy/finding"
+	"github.com/kubevet/kubevet/policy/manifest"
 )
 
 // existing returns the object that the manifest would update, or nil.
@@ -60,6 +63,16 @@ func (d *deployment) otherWays(m apply.Manifest) []finding.Finding {
 		found[i].Warning = true
 	}
 	return found
+}
+
+// explainKeptFields gives a hint to the errors on fields that the manifest does not have.
+func (d *deployment) explainKeptFields(found []finding.Finding) {
+	for i, f := range found {
+		isForbidden := f.Type == field.ErrorTypeForbidden && f.Hint == "" && f.Cause == ""
+		if isForbidden && !manifest.ParseValue(d.Content.JSON, manifest.NoLimits).Root.Has(f.Field) {
+			found[i] = withApplyHint(f)
+		}
+	}
 }
 
 // withApplyHint explains an error that only server-side apply meets.

@@ -6,6 +6,7 @@ import (
 	"k8s.io/apimachinery/pkg/labels"
 
 	"github.com/kubevet/kubevet/policy/manifest"
+	"github.com/kubevet/kubevet/policy/podspec"
 )
 
 // mostCandidates keeps the rules linear. They are skipped where more objects than this share one name, label or port.
@@ -33,6 +34,7 @@ const (
 	byServiceLabel
 	bySelector
 	byFile
+	byUnknownPods
 )
 
 func named(id manifest.ID) key     { return key{by: byName, id: id} }
@@ -73,6 +75,10 @@ func (x *Index) addObject(o *Object) {
 		}
 		for _, port := range facts.hostPorts {
 			x.add(port.key(), o)
+		}
+	case nil:
+		if _, hasPods := podspec.TemplatePath(o.Group, o.Kind); hasPods {
+			x.add(labelKey(byUnknownPods, o.Namespace, "", ""), o)
 		}
 	case *service:
 		for label, value := range facts.labels {
@@ -131,6 +137,12 @@ func (x *Index) labelled(by keyKind, namespace string, required map[string]strin
 		}
 	}
 	return fewest, complete
+}
+
+// knowsAllPods is false if a workload of the namespace did not decode whole, or has values that are not known.
+func (x *Index) knowsAllPods(namespace string) bool {
+	unknown, _ := x.find(labelKey(byUnknownPods, namespace, "", ""))
+	return len(unknown) == 0
 }
 
 // selected returns the workloads whose pods match a selector, which has the required labels.

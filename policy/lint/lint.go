@@ -44,7 +44,9 @@ func (x *Index) Between(o *Object) []finding.Finding {
 	case *workload:
 		add(x.hostPortConflict(o, facts), x.missingKey(o, facts), x.subPath(o, facts), x.secretNewline(o, facts), x.hookOrder(o, facts))
 	case *service:
-		add(x.serviceTargetPort(o, facts), x.serviceSelector(o, facts))
+		if x.knowsAllPods(o.Namespace) {
+			add(x.serviceTargetPort(o, facts), x.serviceSelector(o, facts))
+		}
 	case *ingress:
 		add(x.ingressPort(o, facts))
 	case *route:

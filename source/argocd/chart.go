@@ -68,7 +68,9 @@ func (s *source) addParameters(ctx context.Context, release *helm.Release, out *
 		for parameter := range s.setting("helm.parameters").Items() {
 			if parameter.Is("forceString") == asString {
 				assignment := helm.Assign(parameter.String("name"), s.expand(parameter.String("value")))
-				release.Values = append(release.Values, helm.Values{Field: parameter.At("value"), Assignment: assignment, AsString: asString})
+				release.Values = append(release.Values, helm.Values{
+					Field: parameter.At("value"), Assignment: assignment, AsString: asString, StringHint: "Add forceString: true to this parameter.",
+				})
 			}
 		}
 	}

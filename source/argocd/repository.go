@@ -2,6 +2,7 @@ package argocd
 
 import (
 	"context"
+	"path"
 	"slices"
 	"strings"
 
@@ -40,7 +41,7 @@ func (r *Renderer) repository(ctx context.Context, written render.Field, name st
 	if key.name != "" {
 		sameURL = ""
 	}
-	if checkout, isHere := r.Tree.Checkout(r.Home, sameURL, slices.Concat(taken, r.Paths[key])); isHere {
+	if checkout, isHere := r.Tree.Checkout(r.Home, sameURL, slices.Concat(taken, r.Paths[key])); isHere && !r.isAnotherRepository(url) {
 		return r.Tree.Sub(checkout, nil)
 	}
 	var ref remote.Ref = remote.Git{URL: url, Revision: name}
@@ -51,6 +52,21 @@ func (r *Renderer) repository(ctx context.Context, written render.Field, name st
 		return pulled.View()
 	}
 	return nil
+}
+
+// isAnotherRepository holds where some Application names a git remote of the tree, and this URL is not even a fork or a mirror of one.
+// A path that both repositories have then proves nothing.
+func (r *Renderer) isAnotherRepository(url string) bool {
+	nameOf := func(url string) string { return path.Base(revisionOf(url, "").url) }
+	if slices.ContainsFunc(r.Tree.Remotes, func(own string) bool { return strings.EqualFold(nameOf(own), nameOf(url)) }) {
+		return false
+	}
+	for named := range r.Paths {
+		if slices.ContainsFunc(r.Tree.Remotes, func(own string) bool { return remote.SameRepository(own, named.url) }) {
+			return true
+		}
+	}
+	return false
 }
 
 func isOCI(url string) bool { return strings.HasPrefix(url, "oci://") }

@@ -80,6 +80,9 @@ func (s *substituted) Trace(ctx context.Context, field render.Field, q render.Qu
 		return use.Trace(ctx, q)
 	}
 	trail := use.Where(ctx).Partly()
+	if q.NeedsString {
+		trail.Hint = `Flux drops any quotes here before it substitutes. Write ${quote}${NAME}${quote}, and give the variable quote the value '"'.`
+	}
 	uses := variableUse().FindAllStringSubmatch(written, -1)
 	for _, name := range uses {
 		e, defined := s.entries[name[1]]

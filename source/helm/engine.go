@@ -59,6 +59,8 @@ type request struct {
 	SkipSchema      bool
 	// HasCluster is set when Helm itself would install the release, so that lookup could find objects.
 	HasCluster bool
+	// MayBeUpgrade is set when the objects will be paired with previous ones.
+	MayBeUpgrade bool
 }
 
 type result struct {
@@ -97,6 +99,8 @@ type renderedDocument struct {
 	Text   []byte
 	// Events is empty unless the object is a hook.
 	Events []release.HookEvent
+	// IsNewEachTime is set when no upgrade has an object of this name.
+	IsNewEachTime bool
 }
 
 var renderTask = worker.NewTask("helm render", func(q request) (result, error) { return renderRelease(q), nil })
@@ -120,6 +124,9 @@ func renderRelease(q request) result {
 		}
 	}
 	r.Secrets = run.secretsIn(r.Documents)
+	if q.MayBeUpgrade {
+		run.markNewEachTime(q, r.Documents)
+	}
 	switch {
 	case len(r.Failures) > 0:
 		r.Documents = nil

@@ -36,6 +36,8 @@ type hit struct {
 	IsString, IsTemplate bool
 	// LosesQuotes is set when the field is no string even if the value is one.
 	LosesQuotes bool
+	// IsTested is set on a false or a zero that a template takes as off. In quotes it would be on.
+	IsTested bool
 	// Inside is the text within a longer value that the field was taken from.
 	Inside string
 	// Without is the field's value with a harmless one in the place of this.
@@ -117,11 +119,24 @@ func (p *prober) findScalar() []hit {
 		h.Whole, h.IsTemplate = h.Whole || changed.Value == encoded, h.Changed && strings.Contains(before, "{{")
 		if h.Whole && !h.IsTemplate {
 			h.LosesQuotes = p.q.IsLiteral && (isString || !p.fieldWith(c.key, before, p.q.Steps).Is(manifest.String))
+			h.IsTested = p.q.IsLiteral && !isString && reflect.ValueOf(c.value).IsZero() && p.changesWithQuotes(c.key, before)
 			return []hit{h}
 		}
 		hits = append(hits, h)
 	}
 	return hits
+}
+
+// changesWithQuotes reports whether the whole release differs in more than quotes, once a value is a string.
+func (p *prober) changesWithQuotes(key []string, text string) bool {
+	run, failed := prepare(p.q.Request)
+	if failed != nil {
+		return true
+	}
+	before, _ := run.renderWhatCan()
+	after, err := run.render(replaced(run.values(), key, text).(map[string]any))
+	bare := strings.NewReplacer(`"`, "", `\`, "")
+	return err != nil || !maps.EqualFunc(before, after, func(a, b string) bool { return bare.Replace(a) == bare.Replace(b) })
 }
 
 func sameNumber(value any, text string) bool {

@@ -100,6 +100,7 @@ func (r *rendering) run(ctx context.Context, apis []string) (result, error) {
 	r.request = request{
 		Chart: r.shared, Name: cmp.Or(release.Name, DefaultReleaseName), Namespace: cmp.Or(release.Namespace, release.Target.Namespace),
 		Version: release.Target.Version, APIVersions: apis, SkipSchema: release.SkipSchema, HasCluster: release.IsStored,
+		MayBeUpgrade: r.session.HasPrevious,
 	}
 	for _, values := range release.Values {
 		r.request.Values = append(r.request.Values, values.wire())
@@ -153,7 +154,7 @@ func (r *rendering) addDocuments(out *render.Output, result result) {
 		file := r.files[rendered.File]
 		written := finding.LinePlace(file.Name, rendered.Line)
 		document := render.NewDocument(rendered.Text, &origin{r, rendered}, written, r.session.Limits)
-		document.Template, document.LacksDependency = rendered.Template, len(result.Absent) > 0
+		document.Template, document.LacksDependency, document.IsNewEachTime = rendered.Template, len(result.Absent) > 0, rendered.IsNewEachTime
 		if r.release.UnknownBelow > 0 {
 			document.Unknown = render.UnknownChanges
 		} else if r.release.Variables && bytes.Contains(rendered.Text, []byte("${")) {

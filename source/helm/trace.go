@@ -28,9 +28,14 @@ func (o *origin) Trace(ctx context.Context, field render.Field, q render.Query) 
 	result := o.search(ctx, o.traceRequest(field))
 	trail := o.follow(ctx, result, field, q)
 	trail.NeedsAbsent = result.NeedsAbsent
-	if q.NeedsString && len(result.Hits) == 1 && result.Hits[0].LosesQuotes {
+	switch {
+	case !q.NeedsString || len(result.Hits) != 1:
+	case result.Hits[0].LosesQuotes:
 		trail = trail.Partly()
 		trail.Hint = "The template writes this value without quotes, so YAML reads no string. Add | quote there."
+	case result.Hits[0].IsTested:
+		trail = trail.Partly()
+		trail.Hint = "Quote it, but look at its other uses: to a template, any text is true."
 	}
 	return trail
 }
@@ -227,6 +232,9 @@ func (r *rendering) toValues(ctx context.Context, found setter, q render.Query, 
 	trail := found.field.Trace(ctx, q)
 	if found.owner != nil {
 		trail = trail.Editable(ctx, finding.Values, found.owner.entry)
+	}
+	if q.NeedsString && found.source.Assignment != "" {
+		trail.Hint = found.source.StringHint
 	}
 	trail.Secret = trail.Secret || found.source.Secret
 	trail.Unknown = trail.Unknown || found.source.Unknown || r.release.Variables && manifest.HasPlaceholder(found.field.String(""))

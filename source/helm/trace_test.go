@@ -111,6 +111,20 @@ appVersion: 1.0+build
 
 func TestTracingToTemplates(t *testing.T) {
 	rendertest.Run(t, web+pod, []rendertest.Case{
+		{Name: "the labels that the server makes of a Job's name", Files: `
+-- templates/job.yaml --
+apiVersion: batch/v1
+kind: Job
+metadata:
+  name: a job
+spec:
+  template:
+    spec:
+      restartPolicy: Never
+      containers:
+        - name: a
+          image: a
+`, Want: []string{"templates/job.yaml:4 error apiserver … subdomain", "templates/job.yaml:4 error apiserver … a valid label"}},
 		{Name: "a template that drops the quotes of a sound value", Files: `
 -- values-prod.yaml --
 mode: "1"

@@ -24,6 +24,8 @@ type Values struct {
 	AsString bool
 	// Secret is set when the values are a Secret's.
 	Secret bool
+	// StringHint says how to keep an assignment from making a number or a boolean of its text.
+	StringHint string
 	// Unknown is set on an assignment whose value stands for one that only the cluster has.
 	Unknown bool
 }

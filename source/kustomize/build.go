@@ -233,7 +233,7 @@ func (b *build) addObjects(objects []builtObject, out *render.Output) {
 		document.Unknown = unknown
 		if o.source != nil {
 			document.Template, document.CreatedOnly = o.source.Template, o.source.CreatedOnly
-			document.LacksDependency = o.source.LacksDependency
+			document.LacksDependency, document.IsNewEachTime = o.source.LacksDependency, o.source.IsNewEachTime
 		}
 		if b.lacksChanges {
 			document.Unknown = render.MissingChanges

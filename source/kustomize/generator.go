@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	"k8s.io/apimachinery/pkg/util/validation"
 	"sigs.k8s.io/kustomize/api/types"
 
 	"github.com/kubevet/kubevet/policy/finding"
@@ -38,6 +39,8 @@ func (p *Plan) addGenerator(ctx context.Context, l *layer, kind string, args *ty
 	for _, source := range g.envFiles() {
 		if file := g.files[source.String("")]; file != nil && render.IsUTF16(file) {
 			p.planned.Fail(l.editable(ctx, g.hiding(render.AtLine(file, 1))), render.NotUTF8("Kustomize"))
+		} else if file != nil && kind == "Secret" {
+			p.planned.Secrets = append(p.planned.Secrets, keysWithoutValues(file)...)
 		}
 	}
 	if !isAtHand {
@@ -52,6 +55,17 @@ func (p *Plan) addGenerator(ctx context.Context, l *layer, kind string, args *ty
 	args.Options = &options
 	p.generators, l.steps = append(p.generators, g), append(l.steps, g)
 	return true
+}
+
+// keysWithoutValues are what Kustomize makes of the further lines of a value, such as a private key's.
+func keysWithoutValues(envFile *tree.File) (keys []string) {
+	for line := range strings.Lines(string(envFile.Text)) {
+		key, value, _ := strings.Cut(strings.TrimSpace(line), "=")
+		if strings.Trim(value, `="'`) == "" && len(validation.IsConfigMapKey(key)) > 0 {
+			keys = append(keys, key)
+		}
+	}
+	return keys
 }
 
 func (g *generator) hiding(trail render.Trail) render.Trail {

@@ -71,7 +71,15 @@ func (s *patchStep) sources(t *tracing) (all []render.Field) {
 }
 
 func (s *patchStep) trace(t *tracing) (render.Trail, bool) {
-	for _, at := range s.sources(t) {
+	sources := s.sources(t)
+	// Of 80 and "80", the one of the field's own type has given it.
+	hasType := func(at render.Field) bool {
+		return at.Node.Kind == t.field.Node.Kind && sameScalar(at, t.field.Node.Value)
+	}
+	if i := slices.IndexFunc(sources, hasType); i > 0 && sameScalar(sources[0], t.field.Node.Value) {
+		sources = sources[i:]
+	}
+	for _, at := range sources {
 		switch text := at.String(""); {
 		case t.field.Node.Is(manifest.Null) && !t.field.OnKey && at.Node.Is(manifest.Map):
 			// An operation that lacks its value.

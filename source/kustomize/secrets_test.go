@@ -17,6 +17,15 @@ secretGenerator:
     literals:
       - bad key=Hunter2_Hunter2
 `,
+		"a further line of a value in an env file": `
+-- prod/kustomization.yaml --
+secretGenerator:
+  - name: tls
+    envs: [tls.env]
+-- prod/tls.env --
+KEY=first
+Hunter2_Hunter2+more/lines==
+`,
 		"a literal with no key": `
 -- prod/kustomization.yaml --
 resources:

@@ -167,6 +167,24 @@ patches:
 	})
 }
 
+func TestOfTwoOperationsTheOneOfTheSameTypeIsAtFault(t *testing.T) {
+	rendertest.Run(t, overlay, []rendertest.Case{{Name: "a number below its quoted twin", Files: `
+-- prod/kustomization.yaml --
+resources:
+  - ../base
+patches:
+  - target:
+      kind: Deployment
+    patch: |
+      - op: add
+        path: /spec/template/spec/tolerations/0
+        value: {key: a, value: 80}
+      - op: add
+        path: /spec/template/spec/tolerations/0
+        value: {key: a, value: "80"}
+`, Want: []string{"prod/kustomization.yaml:9 error wrong-type"}}})
+}
+
 func TestTracingToTheKustomization(t *testing.T) {
 	rendertest.Run(t, overlay, []rendertest.Case{
 		{Name: "namespace", Files: `

@@ -23,6 +23,8 @@ type Document struct {
 	CreatedOnly bool
 	// LacksDependency is set when its chart was rendered without one.
 	LacksDependency bool
+	// IsNewEachTime is set when each deployment gives the object another name, so that it is never updated.
+	IsNewEachTime bool
 
 	limits manifest.Limits
 	parse  sync.Once
@@ -50,6 +52,7 @@ func (u Unknown) ReachesAnyField() bool { return u >= UnknownChanges }
 func (d *Document) Derive(text []byte, origin Origin) *Document {
 	derived := NewDocument(text, origin, d.WrittenAt(), d.limits)
 	derived.Unknown, derived.CreatedOnly, derived.LacksDependency = d.Unknown, d.CreatedOnly, d.LacksDependency
+	derived.IsNewEachTime = d.IsNewEachTime
 	return derived
 }
 

@@ -28,6 +28,8 @@ type Session struct {
 	MostBytes int64
 	// Remote is nil when nothing remote is at hand.
 	Remote remote.Getter
+	// HasPrevious is set when what is rendered will be judged as an update.
+	HasPrevious bool
 
 	// strict is set on a lenient session, which shares that one's memory.
 	strict    *Session
@@ -43,7 +45,7 @@ type Session struct {
 
 // Lenient returns a session for an older version of the tree, in which what cannot be read or pulled is only left out.
 func (s *Session) Lenient() *Session {
-	return &Session{Limits: s.Limits, Pool: s.Pool, ChartTime: s.ChartTime, BuildTime: s.BuildTime, Remote: s.Remote, strict: s}
+	return &Session{Limits: s.Limits, Pool: s.Pool, ChartTime: s.ChartTime, BuildTime: s.BuildTime, Remote: s.Remote, HasPrevious: s.HasPrevious, strict: s}
 }
 
 // IsLenient reports whether the session is from Lenient.

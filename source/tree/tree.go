@@ -130,6 +130,14 @@ func (t *Tree) RootOf(name string) string {
 	return outermost
 }
 
+// IsReachedOnlyByLink reports whether a file lies outside the roots, and outside what the named paths lead to.
+func (t *Tree) IsReachedOnlyByLink(file *File) bool {
+	return t.RootOf(file.Path) == "" && !slices.ContainsFunc(t.Paths, func(named string) bool {
+		found, err := t.resolve(named)
+		return err == nil && Within(file.Path, found.path)
+	})
+}
+
 // Within reports whether a path is the folder, or lies below it.
 func Within(name, folder string) bool {
 	rest, ok := strings.CutPrefix(name, folder)

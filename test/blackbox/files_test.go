@@ -41,6 +41,34 @@ func TestFixMendsValuesAndBasesAndNoTemplate(t *testing.T) {
 	}
 }
 
+func TestFixLeavesAValueThatIsAlsoASwitch(t *testing.T) {
+	const template = "apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: b\ndata:\n  log: {{ if .Values.data.debug }}debug{{ else }}info{{ end }}\n  {{- toYaml .Values.data | nindent 2 }}\n"
+	dir := product.Folder(t, "Chart.yaml", "apiVersion: v2\nname: a\nversion: 1.0.0\n", "templates/a.yaml", template, "values.yaml", "data:\n  debug: false\n  cache: false\n")
+	expect(t, dir, "", 1, "any text is true", "validate", "--fix", ".")
+	if got := read(dir, "values.yaml"); got != "data:\n  debug: false\n  cache: \"false\"\n" {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestADiffOfValuesShowsNoneThatGoIntoASecret(t *testing.T) {
+	const template = "apiVersion: v1\nkind: Secret\nmetadata:\n  name: a\nstringData:\n  {{- toYaml .Values.login | nindent 2 }}\n"
+	dir := product.Folder(t, "Chart.yaml", "apiVersion: v2\nname: a\nversion: 1.0.0\n", "templates/a.yaml", template, "values.yaml", "login:\n  word: hunter2\n  pin: 987654\n")
+	got := kubevet(t, dir, "", "validate", "--diff", ".")
+	if all := got.Stdout + got.Stderr; !strings.Contains(all, "@@ -3 +3 @@") || strings.Contains(all, "hunter2") || strings.Contains(all, "987654") {
+		t.Errorf("got %s", all)
+	}
+}
+
+func TestFixFollowsNoLinkOutOfTheRepositoryUnlessItIsNamed(t *testing.T) {
+	outside := product.Folder(t, "a.yaml", fixable, "repository/.git/HEAD", "ref: refs/heads/main\n")
+	dir := filepath.Join(outside, "repository")
+	if err := os.Symlink("../a.yaml", filepath.Join(dir, "link.yaml")); err != nil {
+		t.Skip(err)
+	}
+	expect(t, dir, "", 2, "link.yaml was not changed", "validate", "--fix", ".")
+	expect(t, dir, "", 0, "fixed 1 in link.yaml", "validate", "--fix", "link.yaml")
+}
+
 func TestAFileThatMustNotBeReplacedStays(t *testing.T) {
 	dir := product.Folder(t, "locked.yaml", fixable, "linked.yaml", fixable)
 	if err := errors.Join(os.Chmod(filepath.Join(dir, "locked.yaml"), 0o444), os.Link(filepath.Join(dir, "linked.yaml"), filepath.Join(dir, "twin"))); err != nil {

@@ -115,3 +115,27 @@ func TestTheHookTakesFlagsOrPaths(t *testing.T) {
 		}
 	}
 }
+
+func TestTheActionTakesOnlyTheRulesFromTheBase(t *testing.T) {
+	const strict = "pod-security: baseline\n"
+	tests := []struct {
+		name, change, config string
+		files                []string
+		exit                 int
+	}{
+		{"a config file is a rule", `echo 'ignore-rule: [pod-security]' >>ci.yaml; printf %s "$POD" >pod.yaml`, "ci.yaml", []string{"ci.yaml", strict}, 1},
+		{"a renamed folder keeps its settings", "git mv team crew", "",
+			[]string{".kubevet.yaml", strict, "team/.kubevet.yaml", "ignore-rule: [pod-security]\n", "team/pod.yaml", hostPod}, 0},
+		{"settings that move alone do not", `mkdir away; git mv .kubevet.yaml away; printf %s "$POD" >pod.yaml`, "", []string{".kubevet.yaml", strict}, 1},
+		{"broken settings can be mended", "echo 'fail-on: error' >.kubevet.yaml", "", []string{".kubevet.yaml", "fial-on: error\n", "pod.yaml", hostPod}, 0},
+	}
+	for _, tt := range tests {
+		r := newRunner(t, product.Folder(t, tt.files...))
+		if got := r.shell("git init -q -b main; git add .; git commit -qm start; git switch -qc change; "+tt.change+"; git add .; git commit -qm change", "POD="+hostPod); got.Exit != 0 {
+			t.Fatal(got.Stdout)
+		}
+		if got := r.shell(r.scripts["Check"], "BASE=main", "ONLY_NEW=true", "CONFIG="+tt.config); got.Exit != tt.exit {
+			t.Errorf("%s: got %+v", tt.name, got)
+		}
+	}
+}

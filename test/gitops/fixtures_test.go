@@ -71,6 +71,7 @@ spec:
   sourceRef:
     kind: %s
     name: upstream
+  targetNamespace: shop
 `
 
 // application takes a URL, a revision, and the rest of the source, which starts on line 9.

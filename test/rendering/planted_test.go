@@ -25,6 +25,8 @@ type planted struct {
 	lines []int
 	was   line
 	now   []string
+	// parentKey is the key above a line that was removed. Another values file may set that map too.
+	parentKey string
 }
 
 func (p *planted) Open(name string) (fs.File, error) {
@@ -53,7 +55,7 @@ func (p *planted) explains(e reported) bool {
 	isObjectItself := e.Source == e.result.Source && (e.Line == e.result.Line || at.key == "apiVersion" || at.key == "kind" || at.key == "name" && len(field.Steps) == 0)
 	hasKey := at.key != "" && (slices.Contains(field.Steps, at.key) || field.Node.Child(at.key) != nil)
 	switch value := strings.Trim(at.value[strings.Index(at.value, "=")+1:], `"'`); {
-	case isObjectItself:
+	case isObjectItself, len(p.now) == 0 && at.key == p.parentKey:
 		return true
 	case strings.Contains(at.text, "{{"):
 		// An action counts if it is the object's template's, or is reached from there, and writes no other field.

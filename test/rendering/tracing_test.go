@@ -202,7 +202,8 @@ func (g *garden) plant() *planted {
 	}
 	g.drawn[key] = true
 	if len(p.now) == 0 {
-		p.lines = append(p.lines, parentOf(lines, at)+1)
+		parent := parentOf(lines, at)
+		p.lines, p.parentKey = append(p.lines, parent+1), parsed[parent].key
 	}
 	p.text = []byte(strings.Join(slices.Replace(lines, at, at+1, p.now...), "\n"))
 	return p

@@ -259,3 +259,32 @@
     metadata:
       labels:
         team: shop
+
+- name: a claim counts for the default StorageClass
+  context:
+    - apiVersion: storage.k8s.io/v1
+      kind: StorageClass
+      metadata:
+        name: fast
+        annotations:
+          storageclass.kubernetes.io/is-default-class: "true"
+      provisioner: example.com/disk
+    - apiVersion: v1
+      kind: ResourceQuota
+      metadata:
+        name: quota
+      spec:
+        hard:
+          fast.storageclass.storage.k8s.io/requests.storage: 1Gi
+  manifest:
+    apiVersion: v1
+    kind: PersistentVolumeClaim
+    metadata:
+      name: data
+    spec:
+      accessModes: [ReadWriteOnce]
+      resources:
+        requests:
+          storage: 2Gi
+  want:
+    - "error resource-quota spec.resources.requests[storage]: exceeded quota"

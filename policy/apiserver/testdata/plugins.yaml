@@ -194,3 +194,28 @@
   stored:
     - metadata:
         finalizers: [kubernetes.io/pvc-protection]
+
+- name: an Ingress gets the default class
+  context:
+    - apiVersion: networking.k8s.io/v1
+      kind: IngressClass
+      metadata:
+        name: edge
+        annotations:
+          ingressclass.kubernetes.io/is-default-class: "true"
+      spec:
+        controller: example.com/edge
+  manifest:
+    apiVersion: networking.k8s.io/v1
+    kind: Ingress
+    metadata:
+      name: app
+    spec:
+      defaultBackend:
+        service:
+          name: app
+          port:
+            number: 80
+  stored:
+    - spec:
+        ingressClassName: edge
