@@ -2,52 +2,55 @@ package policy
 
 import (
 	"bytes"
-	"cmp"
 	"path"
 	"reflect"
 	"slices"
 	"strconv"
 
 	"github.com/kubevet/kubevet/api"
-	"github.com/kubevet/kubevet/internal/parallel"
-	"github.com/kubevet/kubevet/policy/admission"
-	"github.com/kubevet/kubevet/policy/kinds"
+	"github.com/kubevet/kubevet/internal/lazy"
 	"github.com/kubevet/kubevet/policy/manifest"
 	"github.com/kubevet/kubevet/source"
-	"github.com/kubevet/kubevet/source/render"
 	"github.com/kubevet/kubevet/source/tree"
 )
 
-// checkChangedUnits renders only the charts and overlays whose files have changed. It returns no report
-// when the others could bear on which findings are new, so that everything must be rendered.
+// checkChangedUnits renders only the charts and overlays whose files have changed, or whose CRDs have. It returns
+// no report when the others could bear on which findings are new, so that everything must be rendered.
 func (w *work) checkChangedUnits(minor int, current, previous *input) (*api.Report, error) {
-	putOff := w.unchangedUnits(current, previous)
-	if putOff == nil {
-		return nil, nil
+	c := w.compareFiles(current, previous)
+	for c != nil {
+		now, err := w.render(current, minor, c.putsOff)
+		if err != nil {
+			return nil, err
+		}
+		before, err := w.render(previous, minor, c.putsOff)
+		if err != nil {
+			return nil, err
+		}
+		if len(now.Unrendered) == 0 && len(before.Unrendered) == 0 {
+			return w.checkRendered(now, before, noAssumption)
+		}
+		if len(now.Unrendered) != len(before.Unrendered) {
+			return nil, nil
+		}
+		if err := w.lend(now, before, c); err != nil {
+			return nil, err
+		}
+		reach, err := w.reachOfChange(now, before)
+		if err != nil || reach.isWide {
+			return nil, err
+		}
+		if !c.addGroups(reach.groups) {
+			return w.checkInEachLayout(now, before, reach.variants)
+		}
 	}
-	now, err := w.render(current, minor, putOff)
-	if err != nil {
-		return nil, err
-	}
-	before, err := w.render(previous, minor, putOff)
-	if err != nil {
-		return nil, err
-	}
-	if len(now.Unrendered) == 0 && len(before.Unrendered) == 0 {
-		return w.checkRendered(now, before, noAssumption)
-	}
-	if len(now.Unrendered) != len(before.Unrendered) {
-		return nil, nil
-	}
-	if err := w.lend(now, before, putOff); err != nil {
-		return nil, err
-	}
-	variants, isLocal, err := w.reachOfChange(now, before)
-	if err != nil || !isLocal {
-		return nil, err
-	}
+	return nil, nil
+}
+
+// checkInEachLayout returns no report unless all agree. Which unit's policy applies to which depends on
+// objects that were not rendered, so each answer is tried.
+func (w *work) checkInEachLayout(now, before *rendering, variants int) (*api.Report, error) {
 	report, err := w.checkRendered(now, before, noAssumption)
-	// Which unit's policy applies to which depends on objects that were not rendered. So each answer is tried.
 	for variant := 0; err == nil && variants > 0 && variant <= variants; variant++ {
 		var other *api.Report
 		if other, err = w.checkRendered(now, before, assumption(variant+1)); err == nil && !sameFindings(report, other) {
@@ -57,138 +60,138 @@ func (w *work) checkChangedUnits(minor int, current, previous *input) (*api.Repo
 	return report, err
 }
 
-// unchangedUnits picks the units that read the same files on both sides. It is nil if a change bears on all.
-func (w *work) unchangedUnits(current, previous *input) func(*source.Deferred) bool {
+// change is what differs between two trees.
+type change struct {
+	current, previous *source.Input
+	// files are those that differ, and folders all that hold one.
+	files, folders map[string]bool
+	// groups are the API groups whose CRDs differ.
+	groups []string
+}
+
+// compareFiles returns nil if the change bears on all units.
+func (w *work) compareFiles(current, previous *input) *change {
 	if current.found == nil || previous.found == nil || w.Base == nil || w.Base.Values != nil && !reflect.DeepEqual(w.Release.Values, w.Base.Values) {
 		return nil
 	}
+	c := &change{current: current.found, previous: previous.found, files: map[string]bool{}, folders: map[string]bool{}}
 	now, before := current.found.Files(), previous.found.Files()
-	changed := map[string]bool{}
 	for _, sides := range [][2]map[string]*tree.File{{now, before}, {before, now}} {
 		for name, file := range sides[0] {
 			if other := sides[1][name]; other == nil || !bytes.Equal(file.Data, other.Data) {
-				changed[name] = true
+				c.files[name] = true
 			}
 		}
 	}
-	hasChanged := map[string]bool{}
-	for name := range changed {
+	for name := range c.files {
 		if path.Base(name) == tree.SettingsFile {
 			return nil
 		}
 		for folder := name; folder != "."; {
 			folder = path.Dir(folder)
-			hasChanged[folder] = true
+			c.folders[folder] = true
 		}
 	}
 	if !bytes.Equal(settingsText(current.tree), settingsText(previous.tree)) {
 		return nil
 	}
-	return func(d *source.Deferred) bool {
-		// A file beside a kustomization may be a patch that it does not list, which only its objects can show.
-		folder := d.Unit().Path
-		return current.found.IsRoot(folder) && previous.found.IsRoot(folder) && !hasChanged[folder] &&
-			!slices.ContainsFunc(d.Inputs(), func(file *tree.File) bool { return changed[file.Path] })
-	}
+	return c
 }
 
-// lend renders, of the units that were put off, the objects that may apply to the others.
-func (w *work) lend(now, before *rendering, putOff func(*source.Deferred) bool) error {
-	words := slices.Clone(admission.Kinds)
-	groups := map[string]bool{}
-	for _, side := range []*rendering{now, before} {
-		r := &run{work: w, rendering: side}
-		if err := inSequence(r.listUnits, r.readEverything); err != nil {
-			return err
-		}
-		words = append(words, paramKindsOf(slices.Concat(w.context.objects, r.contextObjects(), slices.Collect(r.objects)))...)
-		for o := range r.objects {
-			groups[o.Group()] = groups[o.Group()] || o.isSendable() && !kinds.IsBuiltIn(&o.Content)
-		}
-	}
-	isNeeded := func(group string) bool { return groups[group] || now.asksFor(group) || before.asksFor(group) }
-	for {
-		keep := func(d *render.Document) bool { return mayApply(d, words, isNeeded) }
-		lent := make([][]*render.Unit, len(now.Unrendered))
-		err := parallel.Wide(w.ctx, render.Width, len(lent), func(i int) error {
-			lent[i] = now.Unrendered[i].RenderOnly(w.ctx, append(slices.Clip(words), "CustomResourceDefinition"), keep)
-			return nil
-		})
-		if err != nil {
-			return err
-		}
-		now.lent = slices.Concat(lent...)
-		before.lent = now.lent
-		r := &run{work: w, rendering: now}
-		if err := inSequence(r.listUnits, r.readEverything); err != nil {
-			return err
-		}
-		// A policy that was lent needs its parameters too.
-		missing := slices.DeleteFunc(paramKindsOf(slices.Collect(r.objects)), func(kind string) bool { return slices.Contains(words, kind) })
-		if len(missing) == 0 {
-			return cmp.Or(w.renderAgainForCRDs(now, putOff), w.renderAgainForCRDs(before, putOff))
-		}
-		words = append(words, missing...)
-	}
+// addGroups reports whether any is new.
+func (c *change) addGroups(groups []string) bool {
+	known := len(c.groups)
+	c.groups = slices.Compact(slices.Sorted(slices.Values(slices.Concat(c.groups, groups))))
+	return len(c.groups) > known
 }
 
-// mayApply reports whether a document has an object of one of the kinds, or a CRD of a group that is needed.
-func mayApply(d *render.Document, wanted []string, isNeeded func(group string) bool) bool {
-	if group, isCRD := d.DefinedGroup(); isCRD {
-		return isNeeded(group)
-	}
-	for object := range d.Objects(wanted...) {
-		if slices.Contains(wanted, object.Object.Kind) {
-			return true
-		}
-	}
-	return false
+// reaches reports whether a file has changed, or may have an object whose CRD has.
+func (c *change) reaches(file *tree.File) bool {
+	return c.files[file.Path] || len(c.groups) > 0 && manifest.One("", file.Text).MayHold(c.groups...)
 }
 
-// reachOfChange reports whether the change leaves all that applies to other units as it was. variants is the most
-// different objects of one name among those.
-func (w *work) reachOfChange(now, before *rendering) (variants int, isLocal bool, _ error) {
-	type named struct {
-		location string
-		id       manifest.ID
-	}
-	var applying [2]map[named]*object
-	var defined [2]map[named]bool
-	rivals := map[manifest.ID][]*object{}
+func (c *change) putsOff(d *source.Deferred) bool {
+	// A file beside a kustomization may be a patch that it does not list, which only its objects can show.
+	folder := d.Unit().Path
+	return c.current.IsRoot(folder) && c.previous.IsRoot(folder) && !c.folders[folder] && !slices.ContainsFunc(d.Inputs(), c.reaches)
+}
+
+// sparesLooseFiles reports whether both sides have the same ones.
+func (c *change) sparesLooseFiles(now, before *rendering) bool {
+	return slices.EqualFunc(now.Loose, before.Loose, func(a, b *source.File) bool { return a.File.Path == b.File.Path && !c.reaches(a.File) })
+}
+
+// reach is what a change does to the objects that apply to other units.
+type reach struct {
+	// groups are those whose CRDs differ. isWide is set when anything else does.
+	groups []string
+	isWide bool
+	// variants is the most different objects of one name, among those that bear on what is checked.
+	variants int
+}
+
+type located struct {
+	location string
+	id       manifest.ID
+}
+
+func (w *work) reachOfChange(now, before *rendering) (found reach, _ error) {
+	var applying [2]map[located]*object
+	var defined [2]map[located]bool
+	rivals, namespaces := map[manifest.ID][]*object{}, map[string]bool{"": true}
 	for i, side := range []*rendering{now, before} {
 		r := &run{work: w, rendering: side, isBase: true}
 		if err := inSequence(r.listUnits, r.readEverything, r.findClusters); err != nil {
-			return 0, false, err
+			return found, err
 		}
-		applying[i], defined[i] = map[named]*object{}, map[named]bool{}
+		applying[i], defined[i] = map[located]*object{}, map[located]bool{}
 		for o := range r.objects {
-			key := named{o.unit().location, r.idOf(o)}
+			key := located{o.unit().location, r.idOf(o)}
 			defined[i][key] = true
+			namespaces[key.id.Namespace] = namespaces[key.id.Namespace] || !o.unit().isLent
 			if o.shared != nil {
 				applying[i][key], rivals[key.id] = o, append(rivals[key.id], o)
 			}
 		}
 		for n, o := range r.contextObjects() {
-			applying[i][named{"context " + strconv.Itoa(n), r.idOf(o)}] = o
+			applying[i][located{"context " + strconv.Itoa(n), r.idOf(o)}] = o
 		}
 	}
-	for key, o := range applying[0] {
-		if other := applying[1][key]; other == nil || !bytes.Equal(o.JSON, other.JSON) {
-			return 0, false, nil
+	for i, side := range applying {
+		for key, o := range side {
+			switch other := applying[1-i][key]; {
+			case other != nil && (bytes.Equal(o.JSON, other.JSON) || !now.needs.readsMetadataOf(o) && o.agreesWith(other)):
+			case o.definition != nil:
+				found.groups = append(found.groups, o.definition.Group)
+			default:
+				found.isWide = true
+			}
 		}
 	}
-	for _, objects := range rivals {
-		if count := len(distinct(objects)); objects[0].definition == nil || count > 1 {
-			variants = max(variants, count)
+	for id, objects := range rivals {
+		switch first := objects[0]; {
+		case first.definition == nil && namespaces[first.governedNamespace(id)]:
+			found.variants = max(found.variants, len(distinct(objects)))
+		case first.definition != nil && now.needs.hasDefinition(first):
+			if count := len(distinct(objects)); count > 1 {
+				found.variants = max(found.variants, count)
+			}
 		}
 	}
 	// Two units that no longer share an object may have become one cluster.
 	for key := range defined[1] {
-		if !defined[0][key] && variants > 0 {
-			return 0, false, nil
+		if !defined[0][key] && !hasGeneratedName(key.id) && (found.variants > 0 || now.needs.mayBeMet) {
+			found.isWide = true
 		}
 	}
-	return variants, len(applying[0]) == len(applying[1]), nil
+	return found, nil
+}
+
+var generatedSuffix = lazy.Regexp(`-[2456789bcdfghkmt]{10}$`)
+
+// hasGeneratedName holds for what a Kustomize generator renames whenever its content changes.
+func hasGeneratedName(id manifest.ID) bool {
+	return (id.Kind == "ConfigMap" || id.Kind == "Secret") && generatedSuffix().MatchString(id.Name)
 }
 
 func distinct(objects []*object) (different []*object) {

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/json"
-	"reflect"
 	"slices"
 
 	"github.com/kubevet/kubevet/internal/parallel"
@@ -320,14 +319,20 @@ func (r *run) chooseAmong(viewer *unit, candidates []*object) []*object {
 
 // agreesWith reports whether two objects of one name would have the same effect on others.
 func (o *object) agreesWith(other *object) bool {
-	effect := func(o *object) any {
+	return bytes.Equal(o.JSON, other.JSON) || o.effect() == other.effect()
+}
+
+// effect stands for the object less its metadata, or for a Namespace's labels.
+func (s *subject) effect() worker.Key {
+	s.findEffect.Do(func() {
 		var fields map[string]any
-		_ = json.Unmarshal(o.JSON, &fields) // the reader has written it
+		_ = json.Unmarshal(s.JSON, &fields) // the reader has written it
 		metadata, _ := fields["metadata"].(map[string]any)
-		if delete(fields, "metadata"); o.Kind == "Namespace" {
-			return metadata["labels"]
+		if delete(fields, "metadata"); s.Kind == "Namespace" {
+			fields = map[string]any{"labels": metadata["labels"]}
 		}
-		return fields
-	}
-	return bytes.Equal(o.JSON, other.JSON) || reflect.DeepEqual(effect(o), effect(other))
+		sorted, _ := json.Marshal(fields)
+		s.effectKey = worker.KeyOf(sorted)
+	})
+	return s.effectKey
 }

@@ -1,6 +1,7 @@
 package policy
 
 import (
+	"slices"
 	"strconv"
 
 	"github.com/kubevet/kubevet/internal/parallel"
@@ -117,13 +118,13 @@ func (r *run) readEverything() error { return r.readAll(func(*document) bool { r
 
 // readAll reads the documents that wanted picks.
 func (r *run) readAll(wanted func(*document) bool) error {
-	var chosen []*document
-	for _, d := range r.documents {
-		if !d.isRead && wanted(d) {
-			chosen = append(chosen, d)
+	unread := slices.DeleteFunc(slices.Clone(r.documents), func(d *document) bool { return d.isRead })
+	err := parallel.Each(r.ctx, len(unread), func(i int) error {
+		if !wanted(unread[i]) {
+			return nil
 		}
-	}
-	err := parallel.Each(r.ctx, len(chosen), func(i int) error { return r.open(chosen[i], (*opening).read) })
+		return r.open(unread[i], (*opening).read)
+	})
 	if err != nil {
 		return err
 	}

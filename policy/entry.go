@@ -58,7 +58,7 @@ func (r *run) record(op *opening, o *object, found []finding.Finding) error {
 			o.entry.faults = append(o.entry.faults, f)
 		}
 	}
-	for _, f := range o.entry.dropOld(found, r.oldFindingsOf(o), t.parsed) {
+	for _, f := range o.entry.dropOld(found, r.excusesOf(o), t.parsed) {
 		r.list(&o.entry, f, t.trace)
 	}
 	return nil
@@ -67,7 +67,7 @@ func (r *run) record(op *opening, o *object, found []finding.Finding) error {
 // recordPlaced takes in findings that belong to no object of the input, and have their places.
 func (r *run) recordPlaced(e *entry, u *unit, found []finding.Finding) {
 	found = e.dropIgnored(slices.Clone(found), u.folder.IgnoreRules, nil)
-	for _, f := range e.dropOld(found, r.oldFindingsOfUnit(u), nil) {
+	for _, f := range e.dropOld(found, u.excuses, nil) {
 		r.list(e, f, func(f finding.Finding) (finding.Finding, *edit.Fix) {
 			if u.rendered != nil {
 				u.rendered.Secrets.Finding(&f)

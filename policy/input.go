@@ -38,8 +38,8 @@ func (w *work) findInputs() (current, previous *input, err error) {
 	if current.top.context, err = w.readContext(w.Context, w.ContextTree, current.top); err != nil {
 		return nil, nil, err
 	}
-	if err := w.walk(current, w.session, w.Release.Values); err != nil || !w.hasPrevious() {
-		return current, nil, err
+	if !w.hasPrevious() {
+		return current, nil, w.walk(current, w.session, w.Release.Values)
 	}
 	previous = w.newInput(w.Previous, w.PreviousTree)
 	previous.isPrevious, previous.top.context = true, current.given.context
@@ -50,11 +50,17 @@ func (w *work) findInputs() (current, previous *input, err error) {
 	if w.Base != nil && w.OnlyNew {
 		w.useBaseSettings(current, previous)
 	}
-	// The previous objects may come from a cluster, where those of a chart are no chart.
-	if err := w.walk(previous, w.session.Lenient(), values); err != nil && !errors.Is(err, errNoChart) {
-		return nil, nil, err
-	}
-	return current, previous, nil
+	var errs [2]error
+	err = parallel.Each(w.ctx, len(errs), func(side int) error {
+		if side == 0 {
+			errs[0] = w.walk(current, w.session, w.Release.Values)
+		} else if err := w.walk(previous, w.session.Lenient(), values); !errors.Is(err, errNoChart) {
+			// The previous objects may come from a cluster, where those of a chart are no chart.
+			errs[1] = err
+		}
+		return nil
+	})
+	return current, previous, cmp.Or(err, errs[0], errs[1])
 }
 
 func (w *work) newInput(files []manifest.Source, t *tree.Tree) *input {
@@ -154,6 +160,9 @@ type rendering struct {
 	minor int
 	// lent are parts of the units that were put off: the objects that may apply to others.
 	lent []*render.Unit
+	// needs chose those. lendsLoose is set when loose files that have not changed are not checked either.
+	needs      *needs
+	lendsLoose bool
 }
 
 // render returns nil for a nil input. putOff may be nil.

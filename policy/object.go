@@ -39,6 +39,9 @@ type subject struct {
 	// definition is set on a CRD, and paramKind on a policy that has a parameter.
 	definition *crd.Definition
 	paramKind  string
+
+	findEffect sync.Once
+	effectKey  worker.Key
 }
 
 func subjectsOf(tree *manifest.Tree) []*subject {

@@ -35,14 +35,17 @@ func (r *run) judgeBase() error {
 	for _, u := range base.units {
 		before[u.location] = u
 		if u.rendered != nil {
+			var own oldFindings
 			for _, problem := range u.rendered.Problems {
-				u.oldFindings.add(nil, problem.Findings)
+				own.add(nil, problem.Findings)
 			}
-			u.oldFindings.add(nil, u.rendered.Findings)
+			own.add(nil, u.rendered.Findings)
+			u.excuses = own.excuses()
 		}
 	}
 	for _, u := range r.units {
 		if u.before = before[u.location]; u.before != nil {
+			u.excuses = u.before.excuses
 			findTwins(u)
 		}
 	}
@@ -81,19 +84,12 @@ func findTwins(u *unit) {
 	}
 }
 
-// oldFindingsOf returns nil unless only new findings are wanted.
-func (r *run) oldFindingsOf(o *object) *oldFindings {
+// excusesOf returns nil unless only new findings are wanted.
+func (r *run) excusesOf(o *object) *excuses {
 	if before := cmp.Or(o.previous, o.twin); r.OnlyNew && before != nil {
-		return &before.oldFindings
+		return before.oldFindings.excuses()
 	}
 	return nil
-}
-
-func (r *run) oldFindingsOfUnit(u *unit) *oldFindings {
-	if u.before == nil {
-		return nil
-	}
-	return &u.before.oldFindings
 }
 
 // oldFindings are the base's findings on one object or unit. Each excuses one finding of the change.
@@ -132,16 +128,28 @@ func (old *oldFindings) add(o *manifest.Object, found []finding.Finding) {
 	}
 }
 
-// dropOld leaves out the findings that the base has too. old may be nil.
-func (e *entry) dropOld(found []finding.Finding, old *oldFindings, o *manifest.Object) []finding.Finding {
-	if old == nil || len(old.list) == 0 {
+// excuses counts the old findings that have yet to excuse one.
+type excuses struct{ exact, general map[string]int }
+
+// excuses returns nil if there are none.
+func (old *oldFindings) excuses() *excuses {
+	if len(old.list) == 0 {
+		return nil
+	}
+	left := &excuses{map[string]int{}, map[string]int{}}
+	for _, known := range old.list {
+		left.exact[known.exact]++
+		left.general[known.general]++
+	}
+	return left
+}
+
+// dropOld leaves out the findings that the base has too, and uses up their excuses. left may be nil.
+func (e *entry) dropOld(found []finding.Finding, left *excuses, o *manifest.Object) []finding.Finding {
+	if left == nil {
 		return found
 	}
-	exact, general := map[string]int{}, map[string]int{}
-	for _, known := range old.list {
-		exact[known.exact]++
-		general[known.general]++
-	}
+	exact, general := left.exact, left.general
 	// Those that have not moved go first, so that a second fault of one kind is reported at its own place.
 	for _, mayHaveMoved := range []bool{false, true} {
 		found = slices.DeleteFunc(found, func(f finding.Finding) bool {

@@ -54,6 +54,12 @@ func TestAnOldFindingExcusesOnlyItself(t *testing.T) {
 			t.Errorf("%s: got %s", tt.name, got)
 		}
 	}
+	listing := func(resources ...string) repository {
+		return repository{"kustomization.yaml": kustomizationOf(resources...)}
+	}
+	if report := checkChange(t, listing("gone.yaml"), listing("gone.yaml", "gone.yaml"), true); report.Passed {
+		t.Errorf("a second entry with the same fault passes: %s", placesOf(report))
+	}
 }
 
 // platform has units that govern each other in each way that there is.
@@ -88,7 +94,9 @@ func TestUnchangedUnitsAreNotRendered(t *testing.T) {
 		{"a chart changes", platform.edited(t, "chart/values-big.yaml", "4", "-4"), 5, "chart/values-big.yaml:1 apiserver"},
 		{"a base changes", platform.edited(t, "base/service.yaml", "- port: 80", "- port: 81"), 4, ""},
 		{"a unit breaks the CRD of one that is not rendered", platform.edited(t, "tools/widget.yaml", "2", "20"), 5, "tools/widget.yaml:5 crd-schema"},
-		{"a CRD changes", platform.edited(t, "crds/widget.yaml", "size:", "width:"), 0, "tools/widget.yaml:5 unknown-field"},
+		{"a CRD changes", platform.edited(t, "crds/widget.yaml", "size:", "width:"), 4, "tools/widget.yaml:5 unknown-field"},
+		{"a Namespace's level changes", platform.edited(t, "cluster/ns.yaml", "baseline", "privileged"), 0, ""},
+		{"only its annotations do", platform.with("cluster/kustomization.yaml", kustomizationOf("ns.yaml")+"commonAnnotations:\n  a: b\n"), 5, ""},
 		{"a setting changes", platform.with("tools/.kubevet.yaml", "apply: server\n"), 0, ""},
 	}
 	for _, tt := range tests {
@@ -110,6 +118,8 @@ var edits = [][3]string{
 	{"cluster/ns.yaml", "baseline", "restricted"}, {"cluster/ns.yaml", "baseline", "privileged"}, {"crds/widget.yaml", "maximum: 10", "maximum: 5"},
 	{"chart/values.yaml", "1", "-1"}, {"chart/values-big.yaml", "4", "8"}, {"chart/values-big.yaml", "", "replcas: 2\n"},
 	{"chart/templates/shop.yaml", "", "          securityContext:\n            privileged: true\n"}, {"chart/templates/shop.yaml", ".Values.replicas", ".Values.a.b"},
+	{"cluster/kustomization.yaml", "", "commonAnnotations:\n  a: b\n"}, {"cluster/kustomization.yaml", "", "namespace: other\n"},
+	{"crds/widget.yaml", "scope: Namespaced", "scope: Cluster"}, {"loose/widget.yaml", "", strings.Replace(named(widget, "loose"), "20", "7", 1)},
 	{"loose/job.yaml", "replicas: 3", "replicas: 12"}, {"loose/job.yaml", "batch", "api"}, {"loose/.kubevet.yaml", "", "pod-security: restricted\n"},
 }
 

@@ -10,6 +10,7 @@ import (
 	"github.com/kubevet/kubevet/policy/judge"
 	"github.com/kubevet/kubevet/policy/manifest"
 	"github.com/kubevet/kubevet/source"
+	"github.com/kubevet/kubevet/source/kustomize"
 	"github.com/kubevet/kubevet/source/render"
 	"github.com/kubevet/kubevet/source/tree"
 )
@@ -34,9 +35,9 @@ type unit struct {
 	// governs is set when it has objects that apply to others.
 	governs bool
 	judge   *judge.Judge
-	// before is the unit in the base, if only new findings are wanted. Its oldFindings belong to no object.
-	before      *unit
-	oldFindings oldFindings
+	// before is the unit in the base, if only new findings are wanted. excuses are for the findings of no object.
+	before  *unit
+	excuses *excuses
 }
 
 func (u *unit) path() string {
@@ -106,7 +107,7 @@ func (r *run) findJudges() (err error) {
 func (r *run) listUnitsOfTree() error {
 	var units []*unit
 	for _, file := range r.Loose {
-		units = append(units, &unit{file: file})
+		units = append(units, &unit{file: file, isLent: r.lendsLoose && !r.mayBeTiedToUnit(file)})
 	}
 	for i, rendered := range slices.Concat(r.Units, r.lent) {
 		units = append(units, &unit{rendered: rendered, pathName: r.tree.NameOf(rendered.Path), isLent: i >= len(r.Units)})
@@ -130,6 +131,15 @@ func (r *run) listUnitsOfTree() error {
 	}
 	r.units = append(r.units, units...)
 	return nil
+}
+
+// mayBeTiedToUnit holds for a loose file whose verdict may follow a rendered unit's objects: a part of its cluster, or an unused patch.
+func (r *run) mayBeTiedToUnit(file *source.File) bool {
+	return file.Cluster != "" || file.IsPatch != nil && slices.ContainsFunc(r.Units, func(u *render.Unit) bool {
+		return slices.ContainsFunc(u.Inputs, func(input *tree.File) bool {
+			return kustomize.IsFileName(input.Path) && tree.Within(file.File.Path, path.Dir(input.Path))
+		})
+	})
 }
 
 func (r *run) argumentOf(u *unit, arguments map[string]int) string {
@@ -196,7 +206,11 @@ func (r *run) listDocuments(u *unit) error {
 		}
 	case u.file.Skip == "" && u.file.PartOf == "":
 		for part := range manifest.Split(u.file.Name, u.file.Text, r.limits.Limits) {
-			r.documents = append(r.documents, &document{Document: render.FileDocument(u.file.File, part, r.limits.Limits), unit: u})
+			d := render.FileDocument(u.file.File, part, r.limits.Limits)
+			if u.isLent && d.IsOneCRD() && !r.needs.mayDefine(d.Text) {
+				continue
+			}
+			r.documents = append(r.documents, &document{Document: d, unit: u})
 			if len(r.documents) > r.limits.Objects {
 				break
 			}

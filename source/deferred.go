@@ -4,7 +4,6 @@ import (
 	"context"
 	"slices"
 
-	"github.com/kubevet/kubevet/policy/manifest"
 	"github.com/kubevet/kubevet/source/render"
 	"github.com/kubevet/kubevet/source/tree"
 )
@@ -22,12 +21,10 @@ func (d *Deferred) Unit() *render.Unit { return d.newUnit() }
 // Inputs are all the files that it would read.
 func (d *Deferred) Inputs() []*tree.File { return d.inputs() }
 
-// RenderOnly returns its units with only the documents that keep picks. If no input has one of the words, there are none.
-func (d *Deferred) RenderOnly(ctx context.Context, words []string, keep func(*render.Document) bool) []*render.Unit {
-	mayHold := func(file *tree.File) bool { return manifest.One("", file.Text).MayHold(words...) }
+// RenderOnly returns its units with only the documents that keep picks.
+func (d *Deferred) RenderOnly(ctx context.Context, keep func(*render.Document) bool) []*render.Unit {
 	var units []*render.Unit
 	switch {
-	case !slices.ContainsFunc(d.inputs(), mayHold):
 	case d.plan != nil && !d.plan.IsComponent():
 		units = []*render.Unit{d.newUnit()}
 		units[0].Output = d.plan.BuildOnly(ctx, d.target, keep)

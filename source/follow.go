@@ -29,7 +29,7 @@ func (e *expansion) newFollower(r *root, first *render.Unit, target render.Targe
 	f := &follower{
 		root: r, first: first, seen: map[string][]render.Deployment{},
 		flux: &flux.Cluster{Session: e.session, Tree: e.tree, Target: target, Home: home, Elsewhere: e.fluxSources},
-		argo: &argocd.Renderer{Session: e.session, Tree: e.tree, Target: target, Home: home, Settings: e.argoSettings, Paths: maps.Clone(e.argoPaths)},
+		argo: &argocd.Renderer{Session: e.session, Tree: e.tree, Target: target, Home: home, Settings: e.argoSettings(), Paths: maps.Clone(e.argoPaths)},
 	}
 	if paths := fluxPaths(first); paths != nil {
 		// Bootstrap puts Flux's own files one folder below the cluster's.

@@ -26,7 +26,7 @@ type survey struct {
 	// switchedOff has the paths that a kustomization lists in a comment.
 	switchedOff map[string]bool
 
-	argoSettings argocd.Settings
+	argoSettings func() argocd.Settings
 	argoPaths    argocd.Paths
 	fluxSources  func() *flux.Objects
 }
@@ -35,6 +35,10 @@ func holds(file *tree.File, text string) bool { return bytes.Contains(file.Text,
 
 // mayHoldDeployer goes by the text alone.
 func mayHoldDeployer(file *tree.File) bool {
+	// A search is far quicker for words that start with a rare letter.
+	if !holds(file, "xcd.io/") && !holds(file, "j.io/") {
+		return false
+	}
 	isFlux := holds(file, "kustomize.toolkit"+flux.GroupSuffix+"/") || holds(file, "helm.toolkit"+flux.GroupSuffix+"/")
 	return isFlux || holds(file, argocd.APIVersion) && holds(file, "Application")
 }
@@ -44,13 +48,12 @@ var commentedEntry = lazy.Regexp(`(?m)^\s*#+\s*-\s+(?:path:\s+)?["']?([^\s"']+)`
 func (in *Input) newSurvey() *survey {
 	s := &survey{
 		hasDeployers: map[*tree.File]bool{}, named: map[string][]*tree.File{}, switchedOff: map[string]bool{},
-		argoPaths: argocd.Paths{}, fluxSources: sync.OnceValue(in.findFluxSources),
+		argoPaths: argocd.Paths{}, argoSettings: sync.OnceValue(in.findArgoSettings), fluxSources: sync.OnceValue(in.findFluxSources),
 	}
 	for _, file := range in.files {
 		if file.err != nil {
 			continue
 		}
-		s.argoSettings.Learn(file.Text)
 		s.hasDeployers[file.File] = mayHoldDeployer(file.File) && in.noteDeployers(s, file)
 		if s.hasDeployers[file.File] && !in.included[file.File] {
 			s.holders = append(s.holders, file)
@@ -99,6 +102,15 @@ func objectsIn(documents []*render.Document, words ...string) (objects []render.
 		}
 	}
 	return objects
+}
+
+func (in *Input) findArgoSettings() (settings argocd.Settings) {
+	for _, file := range in.files {
+		if file.err == nil {
+			settings.Learn(file.Text)
+		}
+	}
+	return settings
 }
 
 // findFluxSources also looks around the input, since a release that is checked alone has its source somewhere else.

@@ -24,6 +24,7 @@ type Base struct {
 	root    string
 	commit  *gitref.Commit
 	ignored *tree.Ignore
+	touched map[string]bool
 }
 
 // OpenBase finds the commit at which the repository of some paths left a ref.
@@ -43,8 +44,9 @@ func OpenBase(ctx context.Context, ref string, layout tree.Layout) (*Base, error
 	}
 	b := &Base{Renames: map[string]string{}, root: pathOf(root), commit: commit}
 	b.ignored = tree.NewIgnore((&tree.Tree{FS: &b.disk}).Sub(b.root, nil), ".gitignore", "", "")
-	renames, err := commit.Renames(ctx)
-	for old, now := range renames {
+	changes, err := commit.Changes(ctx)
+	b.touched = changes.Touched
+	for old, now := range changes.Renames {
 		b.Renames[path.Join(b.root, old)] = path.Join(b.root, now)
 	}
 	if err != nil {
@@ -119,7 +121,16 @@ func (b *Base) Open(name string) (fs.File, error) {
 }
 
 // ReadFile implements fs.ReadFileFS.
-func (b *Base) ReadFile(name string) ([]byte, error) { return fs.ReadFile(b.at(name)) }
+func (b *Base) ReadFile(name string) ([]byte, error) {
+	files, inner := b.at(name)
+	// The work tree is many times quicker to read than git. The size shows a file that git was told not to look at.
+	if stored, err := fs.Lstat(files, inner); err == nil && files == b.commit.FS && !b.touched[inner] {
+		if data, err := b.disk.ReadFile(name); err == nil && int64(len(data)) == stored.Size() {
+			return data, nil
+		}
+	}
+	return fs.ReadFile(files, inner)
+}
 
 // ReadLink implements fs.ReadLinkFS.
 func (b *Base) ReadLink(name string) (string, error) { return fs.ReadLink(b.at(name)) }

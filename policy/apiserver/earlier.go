@@ -11,7 +11,6 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 	corevalidation "k8s.io/kubernetes/pkg/apis/core/validation"
-	"k8s.io/kubernetes/pkg/cluster/ports"
 	"k8s.io/utils/ptr"
 
 	"github.com/kubevet/kubevet/policy/finding"
@@ -62,7 +61,9 @@ func exposedKubeletPort(object, _ runtime.Object) (errs field.ErrorList) {
 		return nil
 	}
 	for i, port := range service.Spec.Ports {
-		if port.Port == ports.KubeletPort {
+		// The package that names it would link a hundred others.
+		const kubeletPort = 10250
+		if port.Port == kubeletPort {
 			detail := fmt.Sprintf("may not expose port %d externally since it is used by kubelet", port.Port)
 			errs = append(errs, field.Invalid(field.NewPath("spec", "ports").Index(i), port.Port, detail))
 		}

@@ -9,6 +9,7 @@ import (
 	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/util/validation"
 	"k8s.io/utils/ptr"
 
 	"github.com/kubevet/kubevet/policy/podspec"
@@ -23,7 +24,9 @@ func IsPlain(object runtime.Object) bool {
 	}
 	switch owner := object.(type) {
 	case *appsv1.StatefulSet:
-		return false
+		if !isPlainStatefulSet(owner) {
+			return false
+		}
 	case *appsv1.Deployment:
 		if len(owner.Spec.Selector.MatchExpressions) > 0 || len(owner.Name) > longestPlainName {
 			return false
@@ -43,6 +46,20 @@ func IsPlain(object runtime.Object) bool {
 
 // longestPlainName leaves room for what controllers add to a name, so that none of it is cut.
 const longestPlainName = 200
+
+func isPlainStatefulSet(set *appsv1.StatefulSet) bool {
+	// The name goes into a label, with a hash after it.
+	const longestName = validation.LabelValueMaxLength - len("-"+Hash)
+	isLabel := func(name string) bool { return len(validation.IsDNS1123Label(name)) == 0 }
+	if len(set.Name) > longestName || !isLabel(set.Spec.ServiceName) || set.Spec.Ordinals != nil {
+		return false
+	}
+	return !slices.ContainsFunc(set.Spec.VolumeClaimTemplates, func(claim corev1.PersistentVolumeClaim) bool {
+		name, spec := claim.Name, &claim.Spec
+		claim.Name, spec.AccessModes, spec.Resources, spec.StorageClassName, spec.VolumeMode = "", nil, corev1.VolumeResourceRequirements{}, nil, nil
+		return !isLabel(name) || !reflect.ValueOf(&claim.ObjectMeta).Elem().IsZero() || !reflect.ValueOf(spec).Elem().IsZero()
+	})
+}
 
 func isIndexed(job *batchv1.JobSpec) bool {
 	return ptr.Deref(job.CompletionMode, "") == batchv1.IndexedCompletion

@@ -6,10 +6,12 @@ import (
 	"fmt"
 	"slices"
 
+	jsonv2 "github.com/go-json-experiment/json"
 	v1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
+	"github.com/kubevet/kubevet/policy/decode"
 	"github.com/kubevet/kubevet/policy/manifest"
 )
 
@@ -31,7 +33,7 @@ func (d *Definition) specFromSchema() (*v1.CustomResourceDefinitionSpec, error) 
 	}
 	undoConversion(generic, false)
 	restored, _ := json.Marshal(generic) // it has come from JSON
-	if err := json.Unmarshal(restored, &root); err != nil {
+	if err := jsonv2.Unmarshal(restored, &root, decode.InOnePass); err != nil {
 		return nil, fmt.Errorf("it is not a CRD's schema: %w", err)
 	}
 	root.Type = "object"

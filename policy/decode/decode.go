@@ -85,12 +85,12 @@ var strict = json.JoinOptions(json.RejectUnknownMembers(true), jsontext.AllowDup
 // The input is compact JSON with no duplicate keys.
 func (d *Decoder) Into(into any, in manifest.Content) Result {
 	value := reflect.ValueOf(into).Elem()
-	if !in.HugeNumber && json.Unmarshal(in.JSON, into, strict) == nil && !d.differs(value) && !d.mayHideNewer(in.JSON) {
+	if !in.HugeNumber && json.Unmarshal(in.JSON, into, strictFor(into)) == nil && !d.differs(value) && !d.mayHideNewer(in.JSON) {
 		return Result{JSON: in.JSON}
 	}
 	value.SetZero()
 	result := d.walk(in, value.Type())
-	if json.Unmarshal(result.JSON, into, strict) == nil {
+	if json.Unmarshal(result.JSON, into, strictFor(into)) == nil {
 		return result
 	}
 	value.SetZero()

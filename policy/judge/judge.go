@@ -238,11 +238,11 @@ func Failure(content *manifest.Content, problem any) finding.Finding {
 	return finding.Internal.New("", "the check failed on this object: %v", problem)
 }
 
-// Decode returns nil unless the process's own target has the object's kind built in.
+// Decode returns nil unless the process's own target has the object's kind built in, and a worker need not decode it again.
 func Decode(content *manifest.Content) (draft *apiserver.Draft) {
 	// The verdict will meet the same panic, and report it.
 	defer func() { _ = recover() }()
-	if kind := apiserver.Lookup(content.APIVersion, content.Kind); kind != nil {
+	if kind := apiserver.Lookup(content.APIVersion, content.Kind); kind != nil && !kinds.HoldsCEL(content) {
 		return kind.Decode(*content)
 	}
 	return nil

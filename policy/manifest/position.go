@@ -86,8 +86,14 @@ func NextLine(text []byte, offset int) int {
 // lines yields each line's offset and text, with its line end.
 func lines(text []byte) iter.Seq2[int, []byte] {
 	return func(yield func(int, []byte) bool) {
+		hasReturns := bytes.IndexByte(text, '\r') >= 0
 		for start := 0; start < len(text); {
-			next := NextLine(text, start)
+			next := len(text)
+			if hasReturns {
+				next = NextLine(text, start)
+			} else if length := bytes.IndexByte(text[start:], '\n'); length >= 0 {
+				next = start + length + 1
+			}
 			if !yield(start, text[start:next]) {
 				return
 			}

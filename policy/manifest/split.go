@@ -3,6 +3,7 @@ package manifest
 import (
 	"bytes"
 	"iter"
+	"slices"
 	"sync"
 )
 
@@ -198,14 +199,10 @@ func (d *Document) WithText(text []byte) *Document {
 // MayHold reports whether the document could hold any of the words, without parsing it.
 func (d *Document) MayHold(words ...string) bool {
 	// An escape or a binary scalar can spell any word.
-	for _, list := range [][]string{words, {`\x`, `\u`, `\U`, "\\\n", "\\\r", "binary"}} {
-		for _, word := range list {
-			if bytes.Contains(d.Text, []byte(word)) {
-				return true
-			}
-		}
+	holds := func(words ...string) bool {
+		return slices.ContainsFunc(words, func(word string) bool { return bytes.Contains(d.Text, []byte(word)) })
 	}
-	return false
+	return holds(words...) || holds(`\`) && holds(`\x`, `\u`, `\U`, "\\\n", "\\\r") || holds("!") && holds("!binary", ":binary")
 }
 
 // Separators bounds the number of values in the document's text, and so the memory to parse it.

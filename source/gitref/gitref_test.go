@@ -224,7 +224,7 @@ func TestMergeBaseErrors(t *testing.T) {
 	}
 }
 
-func TestRenames(t *testing.T) {
+func TestChanges(t *testing.T) {
 	hosts.Home(t)
 	repo := hosts.NewWorkTree(t)
 	texts := files{}
@@ -243,11 +243,14 @@ func TestRenames(t *testing.T) {
 	repo.Git("init", "nested")
 	before := snapshot(t, repo.Dir)
 
-	got, err := mergeBase(t, repo.Dir, "main").Renames(t.Context())
+	got, err := mergeBase(t, repo.Dir, "main").Changes(t.Context())
 	must(t, err)
 	want := files{"committed": "committed 2", "staged": "staged 2", "untracked": "new/untracked", "edited": "new/edited"}
-	if !maps.Equal(got, want) {
-		t.Errorf("Renames() = %q, want %q", got, want)
+	if !maps.Equal(got.Renames, want) {
+		t.Errorf("the renames are %q, want %q", got.Renames, want)
+	}
+	if got.Touched["kept"] || !got.Touched["deleted"] || !got.Touched["edited"] {
+		t.Errorf("the touched files are %v", got.Touched)
 	}
 	if !maps.Equal(snapshot(t, repo.Dir), before) {
 		t.Error("the repository changed")

@@ -22,10 +22,14 @@ type build struct {
 	*Plan
 	// sources are the documents of all resources, by the numbers of their markers.
 	sources []source
+	// kept are the sources that are wanted for themselves.
+	kept []source
 	// numbers are the markers of each resource's documents.
 	numbers map[*resource][]int
 	// leftOut are the entries whose objects a partial build lacks, by their order.
 	leftOut map[int]entry
+	// idle are the layers that a build of only some resources does without.
+	idle    map[*layer]bool
 	built   []*render.Document
 	objects []builtObject
 }
@@ -49,11 +53,11 @@ func (p *Plan) BuildOnly(ctx context.Context, target render.Target, keep func(*r
 		out.Problems = out.Problems[i : i+1]
 		return out
 	}
-	b := &build{Plan: p, numbers: map[*resource][]int{}}
+	b := &build{Plan: p, numbers: map[*resource][]int{}, leftOut: map[int]entry{}}
 	if !out.Failed() {
 		b.gatherSources(ctx, target, keep, &out)
 	}
-	if out.Failed() {
+	if out.Failed() || keep != nil && !b.leaveOutIdleLayers() {
 		return out
 	}
 	isPartial := p.lacksObjects || keep != nil || len(out.Problems) > 0
@@ -91,7 +95,11 @@ func (b *build) gatherSources(ctx context.Context, target render.Target, keep fu
 				out.Add(inflated)
 			}
 			for _, document := range documents {
-				if keep == nil || l.holdsPlugins || document.MayHold("builtin") || keep(document) {
+				isKept := keep == nil || !l.holdsPlugins && keep(document)
+				if isKept {
+					b.kept = append(b.kept, source{document, l})
+				}
+				if isKept || l.holdsPlugins || isPluginSettings(document.Text) {
 					b.numbers[r], b.sources = append(b.numbers[r], len(b.sources)), append(b.sources, source{document, l})
 				}
 			}
@@ -118,6 +126,8 @@ func (b *build) run(ctx context.Context, root *layer, only extent) (result, erro
 	for _, l := range b.layers[root.id:] {
 		if !l.isWithin(root) {
 			break
+		} else if b.idle[l] {
+			continue
 		}
 		q.Files = append(q.Files, wireFile{Path: path.Join(l.virtualFolder(), "kustomization.yaml"), Data: b.kustomization(l, only)})
 		for _, name := range slices.Sorted(maps.Keys(l.loads)) {

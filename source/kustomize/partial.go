@@ -11,9 +11,44 @@ import (
 
 // A partial build lacks some objects, so it must not fail for the entries that are about those.
 
+// leaveOutIdleLayers drops the bases that have none of the kept resources, and the replacements that change none.
+// It reports false if nothing is kept.
+func (b *build) leaveOutIdleLayers() bool {
+	isBusy, kinds := map[*layer]bool{}, map[string]bool{}
+	for _, from := range b.kept {
+		for l := from.layer; l != nil; l = l.parent {
+			isBusy[l] = true
+		}
+		if from.IsOneCRD() {
+			kinds["CustomResourceDefinition"] = true
+			continue
+		}
+		for object := range from.Objects() {
+			kinds[object.Object.Kind] = true
+		}
+	}
+	changesKept := func(s step) bool {
+		replacement, isReplacement := s.(replacementStep)
+		return isReplacement && replacement.mayChange(kinds)
+	}
+	// Such a replacement may take its value from any generator.
+	if slices.ContainsFunc(b.layers, func(l *layer) bool { return isBusy[l] && slices.ContainsFunc(l.steps, changesKept) }) {
+		return true
+	}
+	b.idle = map[*layer]bool{}
+	for _, l := range b.layers {
+		if l.parent != nil && (b.idle[l.parent] || l.owner() == l && !isBusy[l]) {
+			b.idle[l], b.leftOut[l.entry] = true, entry{}
+		}
+		for _, e := range l.lists["replacements"] {
+			b.leftOut[e.order] = e
+		}
+	}
+	return len(b.kept) > 0
+}
+
 // leaveOutDemands finds the replicas and vars whose objects are not at hand.
 func (b *build) leaveOutDemands() {
-	b.leftOut = map[int]entry{}
 	for _, l := range b.layers {
 		for _, e := range slices.Concat(l.lists["replicas"], l.lists["vars"]) {
 			var kinds []string
@@ -35,7 +70,7 @@ func (b *build) hasObject(within *layer, kinds []string, name string) bool {
 	isIt := func(kind string, o origin) bool {
 		return slices.Contains(kinds, kind) && o.layer.isWithin(within) && slices.Contains(o.ownNames(), name)
 	}
-	if slices.ContainsFunc(b.generators, func(g *generator) bool { return isIt(g.kind, origin{layer: g.layer, generator: g}) }) {
+	if slices.ContainsFunc(b.generators, func(g *generator) bool { return !b.idle[g.layer] && isIt(g.kind, origin{layer: g.layer, generator: g}) }) {
 		return true
 	}
 	for _, from := range b.sources {

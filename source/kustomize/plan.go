@@ -44,6 +44,8 @@ type layer struct {
 	view   tree.View
 	folder string
 	parent *layer
+	// entry is the order of the parent's entry that names it.
+	entry int
 	// file is nil for a kustomization that a deployer generates. top is then where the deployer asks for it.
 	file *tree.File
 	top  render.Field
@@ -191,6 +193,7 @@ func (p *Plan) addResource(ctx context.Context, l *layer, list, name string, fie
 	way := path.Join(strings.Repeat("../", depthOf(l.folder)+1), strconv.Itoa(first), below.folder)
 	below.asWritten, below.asBuilt = path.Join(l.asWritten, name), path.Join(l.asBuilt, way)
 	p.add(l, list, field, way)
+	below.entry = p.entries
 	p.addLayer(ctx, below, &Edits{})
 	if list == "components" {
 		l.steps = append(l.steps, below.steps...)

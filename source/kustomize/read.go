@@ -1,6 +1,7 @@
 package kustomize
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"encoding/json"
@@ -87,7 +88,9 @@ func (p *Plan) claimNamedFiles(l *layer) {
 }
 
 func decodeKustomization(top render.Field, k *types.Kustomization) (at render.Field, f finding.Finding, isBroken bool) {
-	if err := k.Unmarshal(top.Value().JSON()); err != nil {
+	// Kustomize's own Unmarshal does this after it has parsed the text as YAML once more.
+	decoder := json.NewDecoder(bytes.NewReader(top.Value().JSON()))
+	if decoder.DisallowUnknownFields(); decoder.Decode(k) != nil {
 		at, f = explainDecoding(top)
 		return at, f, true
 	}

@@ -33,6 +33,16 @@ func (s replacementStep) trace(t *tracing) (render.Trail, bool) {
 	return render.Trail{}, false
 }
 
+// mayChange reports whether a target may be of one of the kinds.
+func (s replacementStep) mayChange(kinds map[string]bool) bool {
+	for target := range s.entry.At("targets").Items() {
+		if kind := target.String("select.kind"); kind == "" || kinds[kind] {
+			return true
+		}
+	}
+	return false
+}
+
 // traceVariables finds the $(NAME) of vars that the object's own document has in the field.
 func (t *tracing) traceVariables() (render.Trail, bool) {
 	for _, variable := range t.variables {

@@ -1,6 +1,7 @@
 package render
 
 import (
+	"bytes"
 	"context"
 	"iter"
 	"sync"
@@ -102,14 +103,10 @@ func (d *Document) Objects(words ...string) iter.Seq[Field] {
 	}
 }
 
-// DefinedGroup returns the API group that the document's CRD defines, if it is one.
-func (d *Document) DefinedGroup() (group string, isCRD bool) {
-	for object := range d.Objects("CustomResourceDefinition") {
-		if object.Object.Kind == "CustomResourceDefinition" && object.Object.Path == "" {
-			return object.String("spec.group"), true
-		}
-	}
-	return "", false
+// IsOneCRD goes by the text, and is false where that takes parsing to tell.
+func (d *Document) IsOneCRD() bool {
+	const line = "kind: CustomResourceDefinition\n"
+	return bytes.HasPrefix(d.Text, []byte(line)) || bytes.Contains(d.Text, []byte("\n"+line))
 }
 
 // SyntaxError returns why the document cannot be read, and where.

@@ -41,6 +41,7 @@ type Tree struct {
 	Foreign bool
 
 	entries parallel.Memo[string, entry]
+	folders parallel.Memo[linkedFolder, entry]
 	files   parallel.Memo[string, *File]
 
 	indexPaths sync.Once
@@ -159,6 +160,12 @@ type entry struct {
 	size int64
 }
 
+// linkedFolder counts the links that may still be followed, so that a loop never waits for itself.
+type linkedFolder struct {
+	path      string
+	linksLeft int
+}
+
 // resolve follows links wherever they lead within the file system.
 func (t *Tree) resolve(name string) (entry, error) {
 	const mostLinks = 40
@@ -172,11 +179,14 @@ func (t *Tree) follow(name string, linksLeft int) (entry, error) {
 	if !fs.ValidPath(name) {
 		return entry{}, ErrOutside
 	}
-	parent, err := t.follow(path.Dir(name), linksLeft)
+	folder := path.Dir(name)
+	parent, err := t.folders.Get(linkedFolder{folder, linksLeft}, func() (entry, error) { return t.follow(folder, linksLeft) })
 	if err != nil {
 		return entry{}, err
 	}
-	name = path.Join(parent.path, path.Base(name))
+	if parent.path != folder {
+		name = path.Join(parent.path, path.Base(name))
+	}
 	found, err := t.entries.Get(name, func() (entry, error) {
 		info, err := fs.Lstat(t.FS, name)
 		if err != nil {

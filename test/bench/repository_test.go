@@ -1,6 +1,7 @@
 package bench
 
 import (
+	"cmp"
 	"encoding/json"
 	"flag"
 	"fmt"
@@ -12,6 +13,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"sigs.k8s.io/yaml"
 
 	"github.com/kubevet/kubevet/api"
 	"github.com/kubevet/kubevet/policy/manifest"
@@ -145,9 +148,20 @@ func BenchmarkAgainstRenderScripts(b *testing.B) {
 	}
 }
 
-// BenchmarkPullRequest adds an annotation to each of a few overlays in turn, and gives the slowest check as a share of a full run.
+// changes are what a pull request does to a kustomization.
+var changes = map[string]func(kustomization map[string]any){
+	"deployments": func(k map[string]any) {
+		patches, _ := k["patches"].([]any)
+		k["patches"] = append(patches, map[string]any{
+			"target": map[string]any{"kind": "Deployment"}, "patch": `[{"op": "add", "path": "/spec/minReadySeconds", "value": 7}]`,
+		})
+	},
+	"every-object": func(k map[string]any) { k["commonAnnotations"] = map[string]any{"example.com/changed": "yes"} },
+}
+
+// BenchmarkPullRequest changes each of a few overlays in turn, and gives the checks as shares of a full run.
 func BenchmarkPullRequest(b *testing.B) {
-	const tried = 5
+	const tried = 7
 	for _, r := range allRepositories(b) {
 		b.Run(r.name, func(b *testing.B) {
 			r.survey(b)
@@ -158,35 +172,41 @@ func BenchmarkPullRequest(b *testing.B) {
 			b.Chdir(b.TempDir())
 			command(b, "committed", "sh", "-ec", `cp -R "$0"/. . && rm -rf .git && git init -q && git add . &&
 				git -c user.name=bench -c user.email=bench@example.com commit -qm start && echo committed`, r.folder)()
-			work := []func(){command(b, " valid", product.Binary(b), append(validateFlags(), ".")...)}
-			for i := range tried {
-				overlay := overlays[(i*len(overlays)/tried+int(*seed))%len(overlays)]
-				work = append(work, withChange(b, filepath.Join(overlay, "kustomization.yaml"),
-					command(b, "on Kubernetes", product.Binary(b), append(validateFlags(), "--base", "HEAD", "--only-new", ".")...)))
+			for name, change := range changes {
+				b.Run(name, func(b *testing.B) {
+					work := []func(){command(b, " valid", product.Binary(b), append(validateFlags(), ".")...)}
+					for i := range tried {
+						overlay := overlays[(i*len(overlays)/tried+int(*seed))%len(overlays)]
+						work = append(work, withChange(b, filepath.Join(overlay, "kustomization.yaml"), change,
+							command(b, "on Kubernetes", product.Binary(b), append(validateFlags(), "--base", "HEAD", "--only-new", ".")...)))
+					}
+					ms := race(3, work...)
+					sorted := slices.Sorted(slices.Values(ms[1:]))
+					report(b, "full-ms", ms[0], "median-change-ms", sorted[tried/2], "median-share", sorted[tried/2]/ms[0], "slowest-share", sorted[tried-1]/ms[0])
+				})
 			}
-			ms := race(3, work...)
-			changes := slices.Sorted(slices.Values(ms[1:]))
-			report(b, "full-ms", ms[0], "median-change-ms", changes[tried/2], "median-share", changes[tried/2]/ms[0], "slowest-share", changes[tried-1]/ms[0])
 		})
 	}
 }
 
-func withChange(b *testing.B, kustomization string, work func()) func() {
+func withChange(b *testing.B, kustomization string, change func(map[string]any), work func()) func() {
 	b.Helper()
-	const change = "\ncommonAnnotations:\n  example.com/changed: \"yes\"\n"
-	write := func(text string) {
-		if err := os.WriteFile(kustomization, []byte(text), 0o644); err != nil {
+	write := func(text []byte) {
+		if err := os.WriteFile(kustomization, text, 0o644); err != nil {
 			b.Fatal(err)
 		}
 	}
+	var settings map[string]any
 	before, err := os.ReadFile(kustomization)
-	if err != nil {
+	if err := cmp.Or(err, yaml.Unmarshal(before, &settings)); err != nil {
 		b.Fatal(err)
 	}
+	change(settings)
+	after, _ := yaml.Marshal(settings) // it has come from YAML
 	return func() {
-		write(string(before) + change)
+		write(after)
 		work()
-		write(string(before))
+		write(before)
 	}
 }
 

@@ -7,36 +7,47 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 )
 
-// Renames maps the old path of each file that has moved since the commit to its path in the work tree.
-// Paths are relative to the root, with slashes. A file counts if at least half of it is unchanged.
-// Files that git does not track yet count too, where a temporary folder can be made.
-func (c *Commit) Renames(ctx context.Context) (map[string]string, error) {
+// Changes are how the work tree differs from a commit. Paths are relative to the root, with slashes.
+type Changes struct {
+	// Renames maps the old path of each file that has moved to its new one. A file counts if at least half of it is unchanged.
+	Renames map[string]string
+	// Touched has the commit's files that may differ. Git takes the others to be the same.
+	Touched map[string]bool
+}
+
+// Changes counts the files that git does not track yet too, where a temporary folder can be made.
+func (c *Commit) Changes(ctx context.Context) (changes Changes, _ error) {
 	repo := c.repo
 	if scratch, err := os.MkdirTemp("", "kubevet-index-"); err == nil {
 		defer os.RemoveAll(scratch)
 		if repo, err = c.withUntracked(ctx, scratch); err != nil {
-			return nil, err
+			return changes, err
 		}
 	}
 
 	// Unlike "git diff", diff-index never refreshes the index.
-	out, err := repo.run(ctx, "diff-index", "-z", "--name-status", "--find-renames", "-l5000",
-		"--diff-filter=R", "--ignore-submodules", c.ID, "--")
+	out, err := repo.run(ctx, "diff-index", "-z", "--name-status", "--find-renames", "-l5000", "--ignore-submodules", c.ID, "--")
 	if err != nil {
-		return nil, c.repo.blamePartialClone(ctx, "HEAD", err)
+		return changes, c.repo.blamePartialClone(ctx, "HEAD", err)
 	}
-	renames := map[string]string{}
-	for record := range slices.Chunk(records(out), 3) {
-		if len(record) != 3 {
-			return nil, fmt.Errorf("git diff-index printed %q", record)
+	changes = Changes{map[string]string{}, map[string]bool{}}
+	for fields := records(out); len(fields) > 0; {
+		length := 2
+		if strings.HasPrefix(fields[0], "R") {
+			length = 3
 		}
-		renames[record[1]] = record[2]
+		if len(fields) < length {
+			return changes, fmt.Errorf("git diff-index printed %q", fields)
+		}
+		if changes.Touched[fields[1]] = true; length == 3 {
+			changes.Renames[fields[1]] = fields[2]
+		}
+		fields = fields[length:]
 	}
-	return renames, nil
+	return changes, nil
 }
 
 // withUntracked returns the repository with a copy of its index in scratch, which lists the untracked files too.
