@@ -141,7 +141,7 @@ func (w *work) validate() error {
 	case w.OnlyNew && !w.hasPrevious():
 		return badInput("only a comparison with the previous objects can tell which findings are new").withOption(finding.Previous, "")
 	}
-	return w.Options.Validate()
+	return w.Validate()
 }
 
 // judgeFor returns the judge of a target, once it is known that the target's gates exist.

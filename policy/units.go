@@ -204,13 +204,16 @@ func (r *run) listDocuments(u *unit) error {
 		for _, rendered := range u.rendered.Documents {
 			r.documents = append(r.documents, &document{Document: rendered, unit: u})
 		}
-	case u.file.Skip == "" && u.file.PartOf == "":
-		for part := range manifest.Split(u.file.Name, u.file.Text, r.limits.Limits) {
-			d := render.FileDocument(u.file.File, part, r.limits.Limits)
-			if u.isLent && d.IsOneCRD() && !r.needs.mayDefine(d.Text) {
-				continue
+	case u.file.Skip != "" || u.file.PartOf != "":
+	case u.isLent:
+		for _, d := range r.session.Documents(u.file.File) {
+			if !d.IsOneCRD() || r.needs.mayDefine(d.Text) {
+				r.documents = append(r.documents, &document{Document: d, unit: u})
 			}
-			r.documents = append(r.documents, &document{Document: d, unit: u})
+		}
+	default:
+		for part := range manifest.Split(u.file.Name, u.file.Text, r.limits.Limits) {
+			r.documents = append(r.documents, &document{Document: render.FileDocument(u.file.File, part, r.limits.Limits), unit: u})
 			if len(r.documents) > r.limits.Objects {
 				break
 			}

@@ -62,7 +62,7 @@ func (f *checkFlags) prepare(command *cobra.Command, paths []string) (c *checkin
 	request := &f.request
 	request.AllowEmpty, request.Exclude, request.KubernetesVersion = f.reader.AllowEmpty, f.exclude, f.config.KubernetesVersion
 	request.Settings, request.Wording, request.Progress = f.used, wording.For(api.WordingCli), progressLine(command.ErrOrStderr())
-	if err := errors.Join(f.outputFlags.validate(), request.Validate()); err != nil {
+	if err := errors.Join(f.validate(), request.Validate()); err != nil {
 		return nil, err
 	}
 	c = &checking{checkFlags: f, ctx: command.Context()}

@@ -66,7 +66,8 @@ func (o *origin) follow(ctx context.Context, result traceResult, field render.Fi
 	values := slices.DeleteFunc(slices.Clone(result.Hits), func(h hit) bool { return h.Key == nil })
 	chosen, isChosen := choose(values, q)
 	// A template that opens a block where a scalar belongs has put it in the wrong place.
-	isChosen = isChosen && !(q.NeedsScalar && !field.Node.Flow && result.isLiteral())
+	isMisplaced := q.NeedsScalar && !field.Node.Flow && result.isLiteral()
+	isChosen = isChosen && !isMisplaced
 	if isChosen && chosen.IsMissing {
 		return o.toMissing(ctx, chosen.Key, field, template)
 	}

@@ -91,18 +91,18 @@ type walker struct {
 	matches int
 }
 
-func (w *walker) folder(name, real string) error {
-	if w.seen[real] {
+func (w *walker) folder(name, resolved string) error {
+	if w.seen[resolved] {
 		w.matches++
 		return nil
 	}
-	w.seen[real] = true
-	entries, err := fs.ReadDir(w.tree.FS, real)
+	w.seen[resolved] = true
+	entries, err := fs.ReadDir(w.tree.FS, resolved)
 	if err != nil {
 		return w.tree.CannotRead(name, err)
 	}
 	for _, inner := range entries {
-		if err := w.visit(path.Join(name, inner.Name()), entry{path: path.Join(real, inner.Name()), mode: inner.Type()}); err != nil {
+		if err := w.visit(path.Join(name, inner.Name()), entry{path: path.Join(resolved, inner.Name()), mode: inner.Type()}); err != nil {
 			return err
 		}
 	}

@@ -60,7 +60,7 @@ func addLists(ways map[string][]string, all *schema.Schema) {
 		if owner.Map == nil || strings.Contains(owner.Name, "alpha") || strings.Contains(owner.Name, "beta") {
 			continue
 		}
-		for _, field := range owner.Map.Fields {
+		for _, field := range owner.Fields {
 			if atom, _ := all.Resolve(field.Type); atom.List != nil && atom.List.ElementRelationship == schema.Associative {
 				ways[field.Name] = append(ways[field.Name], keysOf(all, atom.List))
 			}
@@ -72,7 +72,7 @@ func keysOf(all *schema.Schema, list *schema.List) string {
 	item, _ := all.Resolve(list.ElementType)
 	var keys []string
 	for _, name := range list.Keys {
-		field, _ := item.Map.FindField(name)
+		field, _ := item.FindField(name)
 		fallback, _ := field.Default.(string)
 		keys = append(keys, fmt.Sprintf("{%q, %q}", name, fallback))
 	}
