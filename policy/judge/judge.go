@@ -18,6 +18,7 @@ import (
 	"github.com/kubevet/kubevet/policy/finding"
 	"github.com/kubevet/kubevet/policy/kinds"
 	"github.com/kubevet/kubevet/policy/manifest"
+	"github.com/kubevet/kubevet/policy/podspec"
 	"github.com/kubevet/kubevet/policy/qos"
 )
 
@@ -125,7 +126,7 @@ func (r *Request) verdict(ctx context.Context, kind kinds.Found, decoded *apiser
 		v.Findings = append(v.Findings, d.runControllers(request)...)
 	}
 	if r.ExplainQoS {
-		d.explainQoS(kind.Kind, &v)
+		d.explainQoS(request.Object, &v)
 	}
 	v.Stored = d.stored
 	return v
@@ -176,7 +177,14 @@ func (d *deployment) runControllers(owner *admission.Request) []finding.Finding 
 		return nil
 	}
 	stored := owner.Object.Versioned()
-	if !controller.HasChildren(stored) || !d.ExplainQoS && !d.ListStored && d.cluster.IsPermissive(d.PodSecurity) && controller.IsPlain(stored) {
+	if !controller.HasChildren(stored) {
+		return nil
+	}
+	if !d.ListStored && d.cluster.IsPermissive(d.PodSecurity) && controller.IsPlain(stored) {
+		if d.ExplainQoS {
+			template, _ := podspec.Of(stored)
+			d.pod = apiserver.Lookup("v1", "Pod").DraftOf(&corev1.Pod{Spec: *template.Spec}).Object.(*corev1.Pod)
+		}
 		return nil
 	}
 	var found []finding.Finding

@@ -14,16 +14,16 @@ import (
 )
 
 // explainQoS gives the pod its class, unless its resources are at fault. Other errors become warnings beside the class.
-func (d *deployment) explainQoS(kind *apiserver.Kind, v *Verdict) {
-	// The first draft has been used up.
-	draft := kind.Decode(*d.Content)
-	template, hasPod := podspec.Of(draft.Object)
+func (d *deployment) explainQoS(received *apiserver.Object, v *Verdict) {
+	kind := received.Kind
+	template, hasPod := podspec.Of(received.Versioned())
 	if !hasPod {
 		v.Findings = append(v.Findings, finding.APIServer.New("spec.template", "Required value"))
 		return
 	}
 	if d.pod == nil {
 		// Something on the way was refused, which may have no bearing on the class.
+		draft := kind.Decode(*d.Content)
 		pod, _ := controller.PodOf(draft)
 		request, refusals := d.send(pod.Draft, nil, pod.Count, true)
 		if request == nil {

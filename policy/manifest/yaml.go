@@ -14,7 +14,7 @@ import (
 
 // parseYAML uses the parser that has kubectl's scanner. Its successor reads flow collections differently.
 func (t *Tree) parseYAML() (*Node, *fault) {
-	reader := yamlReader{tree: t, text: t.Document.Text, at: position{0, 1, 1}}
+	reader := yamlReader{tree: t, text: t.Document.Text, isPlain: hasPlainLines(t.Document.Text), at: position{0, 1, 1}}
 	root, err := decodeOnlyValue(reader.text)
 	if err != nil && isBlank(reader.text) {
 		return nil, cmp.Or(reader.tabBeforeComment(), reader.kubectlOnlyError(err))
@@ -60,11 +60,27 @@ type yamlReader struct {
 	// at follows the library's count of lines, which also breaks at NEL, LS and PS.
 	at      position
 	anchors map[*yaml.Node]*Node
+	// isPlain is set for text in which each byte is a column, and only a line feed ends a line.
+	isPlain bool
+}
+
+func hasPlainLines(text []byte) bool {
+	return bytes.IndexByte(text, '\r') < 0 && utf8.RuneCount(text) == len(text)
 }
 
 // seek returns the offset of one of the library's marks. It only moves forward.
 func (r *yamlReader) seek(line, column int) int {
 	at := r.at
+	for r.isPlain && at.line < line && at.offset < len(r.text) {
+		length := bytes.IndexByte(r.text[at.offset:], '\n')
+		if length < 0 {
+			break
+		}
+		at = position{at.offset + length + 1, at.line + 1, 1}
+	}
+	if r.isPlain && at.line == line && at.column < column {
+		at = position{min(at.offset+column-at.column, len(r.text)), line, column}
+	}
 	for at.offset < len(r.text) && (at.line < line || at.line == line && at.column < column) {
 		char, width := rune(r.text[at.offset]), 1
 		if char >= utf8.RuneSelf {
