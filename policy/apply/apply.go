@@ -74,6 +74,8 @@ func (w Way) Others(m Manifest) (serverSideResult *apiserver.Draft, warnings []f
 		return nil, append(warnings, needsName(finding.ClientSideApply))
 	case m.lacksName(), m.isUnchanged() && !m.MayRepeat && !m.keepsNull():
 		return nil, warnings
+	case m.Existing != nil && !m.MayRepeat && !m.keepsNull() && onlyEditsValues(parse(m.Existing.written), parse(m.JSON)):
+		return nil, append(warnings, refusedMetadata(m)...)
 	}
 	merged, found := serverSide(m)
 	if m.Existing == nil && !m.keepsNull() {

@@ -21,6 +21,8 @@ type Existing struct {
 	*apiserver.Object
 	// applied is what was last applied. Fields that it has, and the new object lacks, are removed.
 	applied []byte
+	// written is the previous version as it was given.
+	written []byte
 	// managers are the owners of its fields, if it was exported with them.
 	managers []metav1.ManagedFieldsEntry
 	exported bool
@@ -34,7 +36,7 @@ func NewExisting(previous *apiserver.Draft, namespace string, create func(*apise
 	}
 	previous = withSortedKeys(previous)
 	written := previous.Object.(metav1.Object)
-	e := &Existing{applied: previous.JSON, managers: written.GetManagedFields()}
+	e := &Existing{applied: previous.JSON, written: previous.JSON, managers: written.GetManagedFields()}
 	uid := written.GetUID()
 	e.exported = uid != "" || written.GetResourceVersion() != ""
 	if e.exported {

@@ -219,7 +219,7 @@ func BenchmarkLargeRepositories(b *testing.B) {
 			for _, count := range []int{30, 300} {
 				files := filesOf(*seed, count)
 				archive := string(sample.Archive(files...))
-				work = append(work, command(b, ` \d+ valid\n`, product.Binary(b), "validate", product.Folder(b, files...)), func() {
+				work = append(work, command(b, `\d+ valid(, \d+ warnings?)?\n`, product.Binary(b), "validate", product.Folder(b, files...)), func() {
 					if status, body := send(b, httpClient, url+"/validate", "", strings.NewReader(archive)); status != 200 {
 						b.Fatal(status, tail(body))
 					}
