@@ -31,6 +31,7 @@ var untaggedGates = map[decode.Field]string{
 // laterRules are errors and warnings that a release brought with no gate.
 var laterRules = []laterRule{
 	{since: 33, field: "nodeSelectorTerms[].matchExpressions[].values[]"},
+	{since: 33, field: "preference.matchExpressions[].values[]"},
 	{since: 33, words: "duplicate port name"},
 	{since: 33, words: "a negative value retains all historical revisions"},
 	{since: 34, kind: "HorizontalPodAutoscaler", field: "apiVersion"},

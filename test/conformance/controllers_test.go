@@ -162,7 +162,7 @@ func (w *workshop) run(t *trial, surroundings []object) error {
 		// A run that it has missed is due at once.
 		w.send(http.MethodPatch, w.address(workload)+"/status", mergePatch, []byte(`{"status": {"lastScheduleTime": "`+time.Now().AddDate(0, 0, -1).UTC().Format(time.RFC3339)+`"}}`))
 	}
-	for deadline := time.After(2 * time.Minute); !isComplete(t.made); {
+	for deadline := time.After(time.Minute); !isComplete(t.made); {
 		select {
 		case a := <-creates:
 			switch made := parse(a.body); {
@@ -177,7 +177,9 @@ func (w *workshop) run(t *trial, surroundings []object) error {
 				return nil
 			}
 		case <-deadline:
-			return fmt.Errorf("the controllers made %v, and no more", t.made)
+			// A controller may fail before it asks the server for anything.
+			t.child = new(unsent(fmt.Sprintf("the controllers made %v, and no more", t.made)))
+			return nil
 		}
 	}
 	return nil
@@ -267,6 +269,9 @@ func withoutGenerated(family []object) map[string]any {
 		o = parse([]byte(anyTime.ReplaceAllString(anyUID.ReplaceAllString(text, "UID"), "TIME")))
 		o.remove("metadata", "managedFields")
 		o.remove("metadata", "resourceVersion")
+		if minor() < 33 && o.text("kind") == "Pod" {
+			o.remove("metadata", "generation")
+		}
 		descendants[o.String()] = map[string]any(o)
 	}
 	return descendants

@@ -34,9 +34,7 @@ var excuses = []excuse{
 	{"generated-hash", func(d disagreement) bool {
 		return d.aspect == falseAlarm && d.made != nil && d.says(`-`+controller.Hash+`": must be no more than 63`)
 	}},
-	{"statefulset-templates", func(d disagreement) bool {
-		return minor() < 34 && d.is("StatefulSet") && d.aspect == extraPath && d.says(`^spec\.(template\.|volumeClaimTemplates\[|serviceName)`)
-	}},
+	{"statefulset-templates", isUncheckedTemplate},
 	{"later-wording", isReworded},
 	{"later-device-paths", hasOtherDevicePath},
 	{"later-device-gates", usesGatedDeviceField},
@@ -89,6 +87,16 @@ func isEcho(d disagreement) bool {
 	return d.says("some validation rules were not checked")
 }
 
+// isUncheckedTemplate holds where an older server leaves a StatefulSet's templates to the pod and the claims.
+func isUncheckedTemplate(d disagreement) bool {
+	const templates = `^spec\.(template\.|volumeClaimTemplates\[|serviceName)`
+	if minor() >= 34 || !d.is("StatefulSet") {
+		return false
+	}
+	return d.aspect == extraPath && d.says(templates) || d.aspect == missingPath && d.child != nil && d.reports(templates) ||
+		d.aspect == falseAlarm && d.says(`^spec\.volumeClaimTemplates\S*\.dataSource\.`)
+}
+
 // rewordings are the paths and warnings that a later release changed. Each matches what only one side has.
 var rewordings = []struct {
 	// since is the first minor version that has kubevet's wording.
@@ -100,7 +108,7 @@ var rewordings = []struct {
 	{33, "Node", `^spec\.podCIDRs\[1\]: Duplicate`},
 	{33, "ResourceQuota", `unsupported scope applied to resource`},
 	{34, "", `^metadata\.annotations\S*: .*container\.apparmor|^metadata\.annotations\[container\.apparmor|ephemeralContainers\S*\.restartPolicy: `},
-	{34, "Pod", `overlapping paths: `},
+	{34, "", `overlapping paths: `},
 	{35, "Route", `: a prefix starts with a slash`},
 	{37, "", `ownerReferences|no more than \d+ (bytes|characters)|unrecognized format|non-standard IP`},
 	{37, "RuntimeClass", `^scheduling\.tolerations`},
@@ -170,6 +178,8 @@ func meetsChangedRule(d disagreement) bool {
 	switch {
 	case minor() == apiserver.NewestMinor:
 		return false
+	case d.aspect == otherChild:
+		return minor() < 34 && d.says(`^Pod metadata\.annotations\S* is .*(container\.apparmor|"unconfined"|"runtime/default"|"localhost/)`)
 	case d.is("Binding"):
 		return concerns(`^target\.name: Invalid`)
 	case d.is("ReplicationController"), d.is("DeviceClass"):

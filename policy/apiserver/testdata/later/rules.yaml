@@ -18,6 +18,26 @@
                     operator: In
                     values: [a/b]
 
+- name: a preferred node has a value that no label can have
+  manifest:
+    apiVersion: v1
+    kind: Pod
+    metadata:
+      name: app
+    spec:
+      containers:
+        - name: app
+          image: app:1
+      affinity:
+        nodeAffinity:
+          preferredDuringSchedulingIgnoredDuringExecution:
+            - weight: 1
+              preference:
+                matchExpressions:
+                  - key: disk
+                    operator: In
+                    values: [a/b]
+
 - name: two containers share the name of a port
   manifest:
     apiVersion: v1
