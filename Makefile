@@ -114,12 +114,15 @@ conformance: $(COMPARISONS) conformance-peers
 WORKLOADS = 0
 conformance-1.32 conformance-1.33 conformance-1.34: WORKLOADS = 2000
 conformance-1.37: WORKLOADS = $(MUTANTS)
+# What kubectl sends, and which workloads need no children made, is the same on each version.
+SKIP = TestKubectl|TestMakingAPlain
+conformance-1.37: SKIP =
 conformance-1.34: $(TOOLS_DIR)/kube-controller-manager-1.34
 conformance-1.37: $(TOOLS_DIR)/kube-controller-manager-1.37
 
 # kubectl comes with the 1.34 server.
 $(COMPARISONS): conformance-%: $(TOOLS_DIR)/kube-apiserver-% $(TOOLS_DIR)/kube-apiserver-1.34
-	$(COMPARE) -run '$(RUN)' -version $* -mutants $(MUTANTS) -workloads $(WORKLOADS)
+	$(COMPARE) -run '$(RUN)' -skip '$(SKIP)' -version $* -mutants $(MUTANTS) -workloads $(WORKLOADS)
 
 conformance-peers: $(PEERS)
 	$(COMPARE) -run TestPeers -version 1.34 -peers 5000

@@ -195,10 +195,12 @@ func (w *workshop) stop(t *trial) {
 	}
 }
 
-// isComplete reports whether the objects include a pod, and the claims that controllers make for it.
+// isComplete reports whether the objects include a pod, its owner, and the claims that controllers make for it.
 func isComplete(made []object) bool {
 	i := slices.IndexFunc(made, func(o object) bool { return o.text("kind") == "Pod" })
-	if i < 0 {
+	// The answer to a pod's create may be heard before that to its owner's.
+	isOwner := func(o object) bool { return o.text("kind") == made[i].text("metadata", "ownerReferences", 0, "kind") }
+	if i < 0 || i > 0 && !slices.ContainsFunc(made, isOwner) {
 		return false
 	}
 	// A StatefulSet's claims come before its pod.

@@ -68,6 +68,10 @@ func dependsOnClusterState(d disagreement) bool {
 
 func isLostInPatch(d disagreement) bool {
 	isPatch := d.update || d.way != api.ApplyWayAny
+	// A number that overflows is left as a null in its list.
+	if isPatch && d.aspect == falseAlarm && d.says("explicit null") {
+		return d.reports(`-bit integer.*\[wrong-type\]$`)
+	}
 	return isPatch && (d.aspect == falseAlarm || d.aspect == extraPath) && d.says(`(-bit integer|^metadata\.(managedFields|\w+Timestamp)).*\[wrong-type\]$|\.default: .*format int32|\[(unknown|newer)-field\]$`)
 }
 
@@ -180,6 +184,8 @@ func meetsChangedRule(d disagreement) bool {
 		return false
 	case d.aspect == otherChild:
 		return minor() < 34 && d.says(`^Pod metadata\.annotations\S* is .*(container\.apparmor|"unconfined"|"runtime/default"|"localhost/)`)
+	case d.is("CustomResourceDefinition") && d.says(`\.default: .*than or equal to -?9\.223372036854776e\+18`):
+		return true
 	case d.is("Binding"):
 		return concerns(`^target\.name: Invalid`)
 	case d.is("ReplicationController"), d.is("DeviceClass"):

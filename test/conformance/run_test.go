@@ -29,7 +29,7 @@ var atOnce = 2 * runtime.GOMAXPROCS(0)
 
 func newComparison(t *testing.T, way api.ApplyWay) *comparison {
 	c := &comparison{cluster: startCluster(t, way), t: t, checker: newChecker()}
-	t.Cleanup(func() { c.conclude(t) })
+	t.Cleanup(func() { c.conclude(t, way) })
 	return c
 }
 

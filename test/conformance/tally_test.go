@@ -9,6 +9,8 @@ import (
 	"strings"
 	"sync"
 	"testing"
+
+	"github.com/kubevet/kubevet/api"
 )
 
 // tally sums up a comparison.
@@ -90,7 +92,15 @@ func (y *tally) add(_ int, t *trial) {
 	}
 }
 
-func (y *tally) conclude(t *testing.T) {
+// leastSame is the share of verdicts, in percent, that must be the same. An apply meets more of the listed differences than a create.
+func leastSame(way api.ApplyWay) float64 {
+	if way == api.ApplyWayAny {
+		return 99.5
+	}
+	return 99
+}
+
+func (y *tally) conclude(t *testing.T, way api.ApplyWay) {
 	if y.trials == 0 {
 		return
 	}
@@ -99,7 +109,7 @@ func (y *tally) conclude(t *testing.T) {
 	same := 100 * float64(y.trials-y.otherVerdicts) / float64(y.trials)
 	fmt.Fprintf(&text, "%7d verdicts of %d differ: %.2f%% are the same\n", y.otherVerdicts, y.trials, same)
 	// In a short run, chance could make the share too low.
-	if y.trials >= 10_000 && *kindFilter == "" && same < 99.5 {
+	if y.trials >= 10_000 && *kindFilter == "" && same < leastSame(way) {
 		t.Error("too many verdicts differ, though each difference may be listed")
 	}
 	for _, name := range slices.Sorted(maps.Keys(y.counts)) {
