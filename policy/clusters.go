@@ -123,6 +123,10 @@ func (r *run) admitGoverning(objects []*object) error {
 		defer waiting.abandon()
 		for n, o := range chunks[i] {
 			request := judge.Request{Content: &o.Content, Options: judge.Options{Namespace: r.idOf(o).Namespace, Way: apply.Create}}
+			// kubectl apply drops the nulls that a create would refuse.
+			if o.way() == apply.Client {
+				request.Way = apply.Client
+			}
 			inquiries[n] = r.inquire(request, o, nil, &waiting)
 		}
 		if err := waiting.send(r.ctx); err != nil {

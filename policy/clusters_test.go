@@ -4,6 +4,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/kubevet/kubevet/api"
 	"github.com/kubevet/kubevet/policy"
 )
 
@@ -61,6 +62,12 @@ func TestWhoseNamespaceApplies(t *testing.T) {
 		{"the unit's own", strict.with("app/kustomization.yaml", kustomizationOf("web.yaml", "ns.yaml"), "app/ns.yaml", plainNamespace), ""},
 		{"none that the server would refuse", withUnit(app, "platform", baselineNamespace+"    no key: a\n"), "platform/ns.yaml:7 apiserver"},
 	})
+}
+
+func TestANullLabelOfANamespaceIsJudgedByTheWayItIsApplied(t *testing.T) {
+	namespace := repository{"ns.yaml": strings.Replace(baselineNamespace, "baseline", "null", 1)}
+	expectPlaces(t, policy.Request{}, []walked{{"a create", namespace, "ns.yaml:6 apiserver"}})
+	expectPlaces(t, policy.Request{Options: policy.Options{Apply: api.ApplyWayClient}}, []walked{{"client-side apply", namespace, ""}})
 }
 
 func TestWarningsBetweenObjectsStayInOneUnit(t *testing.T) {

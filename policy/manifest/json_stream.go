@@ -44,9 +44,10 @@ func (d *Document) jsonDocuments() iter.Seq[*Document] {
 			if errors.Is(err, io.EOF) {
 				return
 			}
-			// After one value, kubectl still turns to YAML.
-			if err != nil && count == 1 {
-				start := len(d.Text) - len(bytes.TrimLeft(d.Text[before:], " \t\r"))
+			// After one value, kubectl still turns to YAML, unless a broken character comes next.
+			after := bytes.TrimLeft(d.Text[before:], " \t\r")
+			if err != nil && count == 1 && !bytes.HasPrefix(after, []byte("\uFFFD")) {
+				start := len(d.Text) - len(after)
 				if d.Text[start] == '\n' {
 					start++
 				}
