@@ -36,7 +36,9 @@ func TestControllers(t *testing.T) {
 	acceptedMutant := func(n int) mutant {
 		// An odd step changes between the mutator's two manners, of which one never leaves its field.
 		for ; ; n += *workloadCount | 1 {
-			if one := m.mutant(n, false); w.create(readyToRun(one.object, "default"), dryRun).ok() {
+			// A key that is written twice would bring back what readyToRun takes away.
+			one := m.mutant(n, false)
+			if !slices.ContainsFunc(one.changes, change.isDuplicate) && w.create(readyToRun(one.object, "default"), dryRun).ok() {
 				return one
 			}
 		}
@@ -86,8 +88,18 @@ func startWorkshop(t *testing.T) *workshop {
 	return w
 }
 
+func (c change) isDuplicate() bool { return c.operator == "duplicate" }
+
+// try goes a second time if the controllers fall silent, since on a busy machine they may back off for long.
 func (w *workshop) try(n int, m mutant) (*trial, error) {
-	namespace := fmt.Sprint("trial", n)
+	t, err := w.tryIn(fmt.Sprint("trial", n), n, m)
+	if err == nil && t.child != nil && t.child.code == 0 {
+		return w.tryIn(fmt.Sprint("again", n), n, m)
+	}
+	return t, err
+}
+
+func (w *workshop) tryIn(namespace string, n int, m mutant) (*trial, error) {
 	m.object = readyToRun(m.object, namespace)
 	t, context := &trial{mutant: m}, surroundings(n, namespace)
 	if err := w.run(t, context); err != nil {
@@ -261,7 +273,7 @@ func withoutGenerated(family []object) map[string]any {
 		switch owner := o.text("metadata", "ownerReferences", 0, "kind"); {
 		case owner == "CronJob":
 			generated = append(generated, name[strings.LastIndex(name, "-")+1:], "MINUTE")
-		case o.text("metadata", "generateName") != "" && owner != "StatefulSet" && o.text("kind") != "PersistentVolumeClaim":
+		case isGenerated(name, o.text("metadata", "generateName")) && owner != "StatefulSet" && o.text("kind") != "PersistentVolumeClaim":
 			generated = append([]string{name, "GENERATED" + o.text("kind")}, generated...)
 		}
 	}
@@ -277,6 +289,11 @@ func withoutGenerated(family []object) map[string]any {
 		descendants[o.String()] = map[string]any(o)
 	}
 	return descendants
+}
+
+func isGenerated(name, prefix string) bool {
+	const suffix = 5
+	return prefix != "" && len(name) > suffix && strings.HasPrefix(prefix, name[:len(name)-suffix])
 }
 
 func firstDifference(at path, a, b any) (path, bool) {

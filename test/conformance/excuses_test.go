@@ -1,6 +1,7 @@
 package conformance
 
 import (
+	"bytes"
 	"encoding/json"
 	"os"
 	"regexp"
@@ -58,6 +59,11 @@ func dependsOnClusterState(d disagreement) bool {
 	switch {
 	case d.isTaken:
 		return true
+	case d.aspect == miss && d.child != nil && d.says("priority admission controller computed"):
+		// The test has made up the class that the pod names, and kubevet was not given it.
+		return !slices.ContainsFunc(classes, func(class object) bool {
+			return bytes.Contains(d.json(), []byte(`"priorityClassName":"`+class.text("metadata", "name")+`"`))
+		}) && bytes.Contains(d.json(), []byte(`"priorityClassName"`))
 	case d.aspect == extraPath:
 		return d.onlyCauses(state)
 	case d.aspect == miss && d.update && d.at("status") != nil && d.says("merge key"):
