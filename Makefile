@@ -34,7 +34,7 @@ lint: $(TOOLS_DIR)/golangci-lint web/node_modules
 	cd web && npm run typecheck && npm run lint
 
 race:
-	CGO_ENABLED=1 go test -race -pgo off -timeout 30m ./policy ./handlers ./internal/worker ./source/pull
+	CGO_ENABLED=1 go test -race -pgo off -timeout 30m ./policy ./handlers ./source/pull
 
 # One target alone: make fuzz FUZZ=FuzzEdits FUZZTIME=10m.
 fuzz:

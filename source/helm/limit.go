@@ -28,12 +28,14 @@ var limitTask = worker.NewTask("helm limit", func(q limitRequest) (place int, _ 
 	for name, file := range run.templates {
 		file.Data = withPlaces(name, file.Data, run.fileOf[name])
 	}
-	passes, deadline := map[int]int{}, time.Now().Add(q.Time)
+	passes, start := map[int]int{}, time.Now()
 	run.functions[placeFunction] = func(at int) (string, error) {
 		if passes[at]++; passes[at] > max(passes[place], endless) {
 			place = at
 		}
-		if time.Now().After(deadline) {
+		// On a busy machine, it may take longer for any place to be passed that often.
+		const patience = 20
+		if took := time.Since(start); took > q.Time && place != 0 || took > patience*q.Time {
 			return "", context.DeadlineExceeded
 		}
 		worker.Step(at)
