@@ -165,7 +165,7 @@ func TestAFolderThatIsDeployedExistsEvenWithNoManifests(t *testing.T) {
 
 func fluxKustomization(name string) string {
 	return "---\napiVersion: kustomize.toolkit.fluxcd.io/v1\nkind: Kustomization\nmetadata: {name: " + name + ", namespace: flux-system}\n" +
-		"spec:\n  interval: 1m\n  prune: true\n  path: ./" + name + "\n  sourceRef: {kind: GitRepository, name: flux-system}\n"
+		"spec:\n  interval: 1m\n  prune: true\n  targetNamespace: shop\n  path: ./" + name + "\n  sourceRef: {kind: GitRepository, name: flux-system}\n"
 }
 
 func TestAFileThatIsOpenedIntoAFolderTakesItsPlace(t *testing.T) {
