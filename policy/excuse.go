@@ -138,7 +138,8 @@ func (o *object) asUnusedPatch(found []finding.Finding) {
 
 // excuseDefaults skips the objects of a chart's defaults that fail only where each of its values files mends them.
 func (r *run) excuseDefaults(u *unit) {
-	variants := u.variants(r)
+	// One that was not rendered has no faults, and yet mends nothing.
+	variants := slices.DeleteFunc(u.variants(r), func(v *unit) bool { return v.rendered.IsExcused() })
 	if len(variants) == 0 || slices.ContainsFunc(variants, func(v *unit) bool { return v.rendered.Failed() }) {
 		return
 	}

@@ -50,6 +50,7 @@ func TestAChartWhoseDefaultsFail(t *testing.T) {
 	expectPlaces(t, policy.Request{}, []walked{
 		{"with no values file", chart, "values.yaml:1 apiserver"},
 		{"only where each values file mends them", mended, "templates/service.yaml skipped as needs-values"},
+		{"where the only one is a template", chart.with("values-dev.yaml", "name: {{ name }}\n"), "values.yaml:1 apiserver; values-dev.yaml skipped as template"},
 		{"where one does not", mended.with("values-dev.yaml", "{}\n"), "values.yaml:1 apiserver; values.yaml:1 apiserver"},
 	})
 }

@@ -43,23 +43,44 @@ func (c *candidate) render(ctx context.Context, in *Input, target render.Target)
 		unit.Variants = append(unit.Variants, variant)
 	}
 	units := append([]*render.Unit{unit}, unit.Variants...)
+	wasTried := make([]bool, len(c.valuesFiles))
 	// Rendering reports its failures in the units.
 	_ = parallel.Each(ctx, len(units), func(i int) error {
 		release := release
-		release.MayLackValues = i == 0
-		c.renderRelease(ctx, in, units[i], release, c.valuesFiles[max(i-1, 0):i], nil)
-		if i > 0 && units[i].Failed() && in.isTemplate(c.valuesFiles[i-1]) {
-			units[i].Excuse(func(finding.Finding) finding.Skip {
-				return finding.Placeholder.Because("the values file has placeholders that some other tool fills in")
-			})
+		if i == 0 {
+			release.MayLackValues = true
+			c.renderRelease(ctx, in, unit, release, nil, nil)
+		} else {
+			wasTried[i-1] = c.renderVariant(ctx, in, units[i], release, c.valuesFiles[i-1])
 		}
 		return nil
 	})
-	rendersWithEach := len(unit.Variants) > 0 && !slices.ContainsFunc(unit.Variants, func(variant *render.Unit) bool { return variant.Failed() })
+	rendersWithEach := slices.Contains(wasTried, true) && !slices.ContainsFunc(unit.Variants, func(variant *render.Unit) bool { return variant.Failed() })
 	if unit.Failed() && rendersWithEach {
 		unit.Excuse(helm.NeedsValues)
 	}
 	return units
+}
+
+// renderVariant renders the chart with one of its values files. It reports false for a template whose values cannot be told.
+func (c *candidate) renderVariant(ctx context.Context, in *Input, unit *render.Unit, release helm.Release, file *tree.File) (wasTried bool) {
+	release.MayHavePlaceholders = true
+	c.renderRelease(ctx, in, unit, release, []*tree.File{file}, nil)
+	if !unit.Failed() || !in.isTemplate(file) {
+		return true
+	}
+	// Helm cannot read the file as it stands. A trial shows the failures that its placeholders do not cause.
+	var trial render.Output
+	release.Values, wasTried = helm.ValuesOfTemplate(ctx, in.session.Documents(file), &trial)
+	if wasTried && !trial.Failed() {
+		trial = c.chart.Render(ctx, release)
+	}
+	if trial.Failed() {
+		unit.Problems, unit.Secrets = trial.Problems, trial.Secrets
+	} else {
+		unit.Excuse(func(finding.Finding) finding.Skip { return helm.HasPlaceholders })
+	}
+	return wasTried
 }
 
 func (c *candidate) renderRelease(ctx context.Context, in *Input, unit *render.Unit, release helm.Release, files []*tree.File, assignments []string) {

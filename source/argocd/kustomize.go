@@ -30,8 +30,8 @@ func (s *source) addKustomization(ctx context.Context) {
 		edits.Images = append(edits.Images, kustomize.Image{Image: parseImage(s.expand(image.String(""))), Field: image})
 	}
 	out := kustomize.NewPlan(ctx, s.Session, s.view, s.folder, edits).Build(ctx, s.target("kustomize"))
-	if s.leavesVariable(s.setting("kustomize")) {
-		out.MarkUnknownVariables()
+	if settings := s.setting("kustomize"); s.leavesVariable(settings) {
+		out.MarkUnknownVariables(s.expand(string(settings.Value().JSON())))
 	}
 	s.unit.Add(out)
 }

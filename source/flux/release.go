@@ -56,11 +56,7 @@ func (c *Cluster) install(ctx context.Context, d render.Deployment, unit *render
 		out.Inputs = append(out.Inputs, chart.Inputs()...)
 		return release
 	}
-	out.Add(withUnknownVariables(d, release, func(release helm.Release) render.Output {
-		rendered := chart.Render(ctx, release)
-		c.postRender(ctx, d, &rendered)
-		return rendered
-	}))
+	out.Add(c.withUnknownVariables(ctx, d, chart, release))
 	return release
 }
 

@@ -14,10 +14,20 @@ import (
 )
 
 // withUnknownVariables renders a release whose values may hold a ${NAME} that only the cluster can fill in.
-// A template may hide such a value, as b64enc and int do, or fail on it. So the release is rendered again
-// with something else in its place, and whatever differs is not known.
-func withUnknownVariables(d render.Deployment, release helm.Release, produce func(helm.Release) render.Output) render.Output {
-	out := produce(release)
+// A template may hide such a value, as b64enc and int do, and a post-renderer may fail on it.
+// So the release is rendered again with something else in its place, and whatever differs is not known.
+func (c *Cluster) withUnknownVariables(ctx context.Context, d render.Deployment, chart *helm.Chart, release helm.Release) render.Output {
+	produce := func(release helm.Release) render.Output {
+		rendered := chart.Render(ctx, release)
+		c.postRender(ctx, d, &rendered)
+		return rendered
+	}
+	out := chart.Render(ctx, release)
+	// The chart excuses those of its own failures that a variable causes.
+	if out.Failed() {
+		return out
+	}
+	c.postRender(ctx, d, &out)
 	switch {
 	case !release.Variables || release.UnknownBelow > 0:
 	case out.Failed():

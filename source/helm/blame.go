@@ -20,15 +20,21 @@ func (p *prepared) blameValues(q request, failed *failure) {
 	given, _ := givenValues(q) // they have been merged before
 	suspects := p.suspects(given, p.lineAt(*failed))
 	for _, key := range suspects[:min(len(suspects), mostTries)] {
-		other, again := prepareWith(q, replaced(given, key, removed{}).(map[string]any))
-		if again == nil {
-			_, again = other.renderWhatCan()
-		}
+		again := failureWith(q, replaced(given, key, removed{}))
 		if again == nil || again.File != failed.File || again.Line != failed.Line {
 			failed.Key = key
 			return
 		}
 	}
+}
+
+// failureWith renders the release with another map of values. It returns nil if no template fails.
+func failureWith(q request, values any) *failure {
+	other, failed := prepareWith(q, values.(map[string]any))
+	if failed == nil {
+		_, failed = other.renderWhatCan()
+	}
+	return failed
 }
 
 // suspects are the given values whose type is not their default's, and the scalars that the failing line names.

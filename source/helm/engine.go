@@ -61,6 +61,8 @@ type request struct {
 	HasCluster bool
 	// MayBeUpgrade is set when the objects will be paired with previous ones.
 	MayBeUpgrade bool
+	// MayHavePlaceholders is set when a ${NAME} in the values is yet to be filled in.
+	MayHavePlaceholders bool
 }
 
 type result struct {
@@ -127,13 +129,21 @@ func renderRelease(q request) result {
 	if q.MayBeUpgrade {
 		run.markNewEachTime(q, r.Documents)
 	}
-	switch {
-	case len(r.Failures) > 0:
-		r.Documents = nil
-	case failed != nil:
+	for i, refusal := range r.Failures {
+		r.Failures[i].IsOfPlaceholder = run.isOfPlaceholder(q, refusal)
+	}
+	// What the schema refuses may be why a template fails.
+	isRefused := slices.ContainsFunc(r.Failures, func(f failure) bool { return !f.IsOfPlaceholder })
+	if failed != nil && !isRefused {
+		failed.IsOfPlaceholder = run.isOfPlaceholder(q, *failed)
 		run.blameValues(q, failed)
-		r.Failures = []failure{*failed}
-	case q.HasCluster:
+		r.Failures = append(r.Failures, *failed)
+	}
+	if len(r.Failures) > 0 {
+		r.Documents = nil
+		return r
+	}
+	if q.HasCluster {
 		r.LiveCalls = run.findLiveCalls()
 	}
 	return r

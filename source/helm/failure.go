@@ -23,6 +23,8 @@ type failure struct {
 	IsDemand, IsSyntax bool
 	// NeedsCluster is set when the template may fail only because lookup has found nothing.
 	NeedsCluster bool
+	// IsOfPlaceholder is set when the cause is a ${NAME} that is yet to be filled in.
+	IsOfPlaceholder bool
 	// File is noFile when the place is Chart.yaml's MetadataField, or the values at position Source, less one.
 	// With a File, MetadataField is of that file's chart.
 	File, Line    int
@@ -37,6 +39,8 @@ type failure struct {
 	OnKey    bool
 	IsSchema bool
 	Keyword  string
+	// IsChoice is set when no alternative of the schema fits, so that the fault may lie anywhere below Key.
+	IsChoice bool
 }
 
 const noFile = -1

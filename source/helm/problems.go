@@ -96,32 +96,47 @@ func (r *rendering) inFile(ctx context.Context, index, line int) render.Trail {
 	return file.part.editable(ctx, render.AtLine(file.File, line))
 }
 
+// addFailures gives one result for all the faults of one rendering. It is a skip if each has an excuse.
 func (r *rendering) addFailures(ctx context.Context, out *render.Output, failures []failure) {
-	var failed render.Output
-	demands := true
+	var faults []finding.Finding
+	var excused []render.Problem
 	for _, failure := range failures {
 		f := render.Errorf("%s", out.Secrets.Withhold(failure.Message))
-		failed.Fail(r.placeFailure(ctx, failure, &f).Hiding(out.Secrets), f)
-		demands = demands && failure.IsDemand
+		at := r.placeFailure(ctx, failure, &f).Hiding(out.Secrets)
+		f = at.Give(f)
+		if skip := r.excuse(failure, at, f); skip.IsSet() {
+			excused = append(excused, render.Problem{Place: f.Place, Skip: skip, IsExcused: true})
+		} else {
+			faults = append(faults, f)
+		}
 	}
-	switch {
-	case r.release.UnknownBelow > 0 && !failures[0].IsSyntax, r.release.Variables && failures[0].IsDemand:
-		failed.Excuse(func(f finding.Finding) finding.Skip {
-			return finding.UnknownValue.Because("the chart does not render without values that only the cluster has: %s", f.Message)
-		})
-	case r.release.IsStored && failures[0].NeedsCluster:
-		failed.Excuse(func(f finding.Finding) finding.Skip {
-			return finding.UnknownValue.Because("the chart does not render while lookup finds nothing: %s", f.Message)
-		})
-	case r.release.MayLackValues && demands:
-		failed.Excuse(NeedsValues)
+	if len(faults) == 0 {
+		out.Problems = append(out.Problems, excused[0])
+		return
 	}
-	// One result holds all the faults of one rendering.
-	for _, problem := range failed.Problems[1:] {
-		failed.Problems[0].Findings = append(failed.Problems[0].Findings, problem.Findings...)
-	}
-	out.Problems = append(out.Problems, failed.Problems[0])
+	out.Problems = append(out.Problems, render.Problem{Place: faults[0].Place, Findings: faults})
 }
+
+// excuse says why a failure proves nothing. It is zero for one that does.
+func (r *rendering) excuse(failure failure, at render.Trail, f finding.Finding) finding.Skip {
+	// Unknown values can add to a map, but cannot change a scalar that is set after them.
+	isSettled := failure.IsSchema && at.Known && at.Spot.Node.IsScalar()
+	needsUnknown := r.release.UnknownBelow > 0 && !failure.IsSyntax && !isSettled
+	switch {
+	case needsUnknown, failure.IsOfPlaceholder && r.release.Variables:
+		return finding.UnknownValue.Because("the chart does not render without values that only the cluster has: %s", f.Message)
+	case failure.IsOfPlaceholder:
+		return HasPlaceholders
+	case r.release.IsStored && failure.NeedsCluster:
+		return finding.UnknownValue.Because("the chart does not render while lookup finds nothing: %s", f.Message)
+	case r.release.MayLackValues && failure.IsDemand:
+		return NeedsValues(f)
+	}
+	return finding.Skip{}
+}
+
+// HasPlaceholders is the reason to skip a values file that cannot be used as it stands.
+var HasPlaceholders = finding.Placeholder.Because("the values file has placeholders that some other tool fills in")
 
 // NeedsValues is the reason to skip a chart whose defaults give the error.
 func NeedsValues(f finding.Finding) finding.Skip {

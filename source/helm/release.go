@@ -30,7 +30,9 @@ type Release struct {
 	UnknownBelow int
 	// Variables is set when the values may hold a ${NAME} whose value only the cluster has.
 	Variables bool
-	Target    render.Target
+	// MayHavePlaceholders is set when some other tool may fill in a ${NAME} before Helm gets the values.
+	MayHavePlaceholders bool
+	Target              render.Target
 
 	SkipCRDs, SkipHooks, SkipTests, SkipSchema bool
 	// IsStored is set when Helm itself installs the release, and keeps it in a Secret.
@@ -100,7 +102,7 @@ func (r *rendering) run(ctx context.Context, apis []string) (result, error) {
 	r.request = request{
 		Chart: r.shared, Name: cmp.Or(release.Name, DefaultReleaseName), Namespace: cmp.Or(release.Namespace, release.Target.Namespace),
 		Version: release.Target.Version, APIVersions: apis, SkipSchema: release.SkipSchema, HasCluster: release.IsStored,
-		MayBeUpgrade: r.session.HasPrevious,
+		MayBeUpgrade: r.session.HasPrevious, MayHavePlaceholders: release.Variables || release.MayHavePlaceholders,
 	}
 	for _, values := range release.Values {
 		r.request.Values = append(r.request.Values, values.wire())

@@ -95,7 +95,7 @@ func schemaFailures(err *jsonschema.ValidationError, file int, prefix []string) 
 	}
 	f := failure{
 		Message: "the chart's schema refuses the values: " + err.ErrorKind.LocalizedString(message.NewPrinter(language.English)),
-		File:    file, Line: 1, IsDemand: true, IsSchema: true,
+		File:    file, Line: 1, IsDemand: true, IsSchema: true, IsChoice: isAnyOf || isOneOf,
 		Keyword: strings.Join(err.ErrorKind.KeywordPath(), "/"), Key: slices.Concat(prefix, err.InstanceLocation),
 	}
 	if extra, ok := err.ErrorKind.(*kind.AdditionalProperties); ok {

@@ -9,6 +9,7 @@ import (
 	"helm.sh/helm/v4/pkg/chart/v2/loader"
 	"helm.sh/helm/v4/pkg/strvals"
 
+	"github.com/kubevet/kubevet/internal/lazy"
 	"github.com/kubevet/kubevet/policy/finding"
 	"github.com/kubevet/kubevet/policy/manifest"
 	"github.com/kubevet/kubevet/source/render"
@@ -61,6 +62,24 @@ func ValuesFrom(ctx context.Context, s *render.Session, view tree.View, name str
 func ValuesOf(ctx context.Context, s *render.Session, file *tree.File, out *render.Output) []Values {
 	out.Inputs = append(out.Inputs, file)
 	return readValues(ctx, s, file, out)
+}
+
+var braces = lazy.Regexp(`\{\{.*?\}\}|\{%.*?%\}`)
+
+// ValuesOfTemplate is ValuesIn for a file whose placeholders break its syntax. Each becomes a ${NAME}.
+// isWhole is false if lines such as {{ if }} may add or remove values.
+func ValuesOfTemplate(ctx context.Context, documents []*render.Document, out *render.Output) (all []Values, isWhole bool) {
+	var readable []*render.Document
+	for _, document := range documents {
+		if template := document.AsTemplate(); template.Tree().Template != manifest.WithActions {
+			readable = append(readable, template)
+		}
+	}
+	all = ValuesIn(ctx, readable, out)
+	for i := range all {
+		all[i].Field = all[i].Field.Rewritten(func(text string) any { return braces().ReplaceAllLiteralString(text, "${NAME}") })
+	}
+	return all, len(readable) == len(documents)
 }
 
 func readValues(ctx context.Context, s *render.Session, file *tree.File, out *render.Output) []Values {

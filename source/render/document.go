@@ -62,6 +62,13 @@ func (d *Document) AsCreatedOnly() *Document {
 	return &Document{Document: d.Document, File: d.File, CreatedOnly: true, limits: d.limits}
 }
 
+// AsTemplate returns a document of a file with the placeholders that break its syntax read as words.
+func (d *Document) AsTemplate() *Document {
+	template := FileDocument(d.File, d.Document, d.limits)
+	template.parse.Do(func() { template.parsed = d.ParseTemplate(d.limits) })
+	return template
+}
+
 // NewDocument takes the rendered text of one document.
 func NewDocument(text []byte, origin Origin, written finding.Place, limits manifest.Limits) *Document {
 	return &Document{Document: manifest.One(written.Source, text), Origin: origin, Written: written, limits: limits}

@@ -4,7 +4,9 @@ package render
 
 import (
 	"bytes"
+	"slices"
 
+	"github.com/kubevet/kubevet/internal/lazy"
 	"github.com/kubevet/kubevet/policy/finding"
 	"github.com/kubevet/kubevet/policy/redact"
 	"github.com/kubevet/kubevet/source/tree"
@@ -90,6 +92,8 @@ type Problem struct {
 	// Findings have their places. A skip has none.
 	Findings []finding.Finding
 	Skip     finding.Skip
+	// IsExcused is set on a skip that stands for an error, which has stopped the rendering.
+	IsExcused bool
 }
 
 // Fail adds an error at the end of a trail.
@@ -122,16 +126,25 @@ func (o *Output) Excuse(skip func(first finding.Finding) finding.Skip) {
 		case problem.Skip.IsSet():
 			kept = append(kept, problem)
 		case !excused:
-			kept, excused = append(kept, Problem{Place: problem.Place, Skip: skip(problem.Findings[0])}), true
+			kept, excused = append(kept, Problem{Place: problem.Place, Skip: skip(problem.Findings[0]), IsExcused: true}), true
 		}
 	}
 	o.Problems = kept
 }
 
-// MarkUnknownVariables is for an output whose inputs had variables that only the cluster can fill in.
-func (o *Output) MarkUnknownVariables() {
+// IsExcused reports whether the rendering has stopped at an error that proves nothing.
+func (o *Output) IsExcused() bool {
+	return slices.ContainsFunc(o.Problems, func(problem Problem) bool { return problem.IsExcused })
+}
+
+var variableName = lazy.Regexp(`\$\{\w+\W`)
+
+// MarkUnknownVariables marks the documents that have got a variable from some settings, which only the cluster can fill in.
+func (o *Output) MarkUnknownVariables(settings string) {
+	names := variableName().FindAll([]byte(settings), -1)
 	for _, document := range o.Documents {
-		if document.Origin != nil && bytes.Contains(document.Text, []byte("${")) {
+		isUsed := func(name []byte) bool { return bytes.Contains(document.Text, name) }
+		if document.Origin != nil && slices.ContainsFunc(names, isUsed) {
 			document.Unknown = max(document.Unknown, UnknownVariables)
 		}
 	}
