@@ -19,12 +19,10 @@ import (
 type needs struct {
 	// kinds are those of admission, and of the policies' parameters.
 	kinds []string
-	// hasPolicies is set once one is known. Without it, only Pod Security looks at a Namespace.
-	hasPolicies bool
 	// definitions are the custom kinds that the checked units have no CRD of their own for.
 	definitions map[manifest.ID]bool
-	// asksFor is nil unless a chart looks at the cluster's APIs.
-	asksFor func(group string) bool
+	// asksForAPIs is set when a chart looks at the cluster's APIs.
+	asksForAPIs bool
 	// mayBeMet is set when some unit that was put off may have an object of admission.
 	mayBeMet bool
 }
@@ -33,7 +31,7 @@ type needs struct {
 func (w *work) lend(now, before *rendering, c *change) (err error) {
 	// Loose files that have not changed would only add to what must be rendered.
 	mayLend := func(d *source.Deferred) bool {
-		return mayHold(d, append(new(needs{kinds: admission.Kinds}).kindsFrom(d), "CustomResourceDefinition")...)
+		return mayHold(d, kindsFrom(d, admission.Kinds)...) || mayHold(d, "CustomResourceDefinition")
 	}
 	if c.sparesLooseFiles(now, before) && slices.ContainsFunc(now.Unrendered, mayLend) {
 		now.lendsLoose, before.lendsLoose = true, true
@@ -46,7 +44,7 @@ func (w *work) lend(now, before *rendering, c *change) (err error) {
 		lent := make([][]*render.Unit, len(now.Unrendered))
 		err := parallel.Wide(w.ctx, render.Width, len(lent), func(i int) error {
 			if d := now.Unrendered[i]; n.mayBeMetBy(d) {
-				wanted := n.kindsFrom(d)
+				wanted := kindsFrom(d, n.kinds)
 				lent[i] = d.RenderOnly(w.ctx, func(document *render.Document) bool { return n.isMetBy(document, wanted) })
 			}
 			return nil
@@ -62,7 +60,7 @@ func (w *work) lend(now, before *rendering, c *change) (err error) {
 		}
 		// A policy that was lent needs its parameters too.
 		if !n.addParams(slices.Collect(r.objects)) {
-			n.mayBeMet = slices.ContainsFunc(now.Unrendered, func(d *source.Deferred) bool { return mayHold(d, n.kindsFrom(d)...) })
+			n.mayBeMet = slices.ContainsFunc(now.Unrendered, func(d *source.Deferred) bool { return mayHold(d, kindsFrom(d, n.kinds)...) })
 			return cmp.Or(w.renderAgainForCRDs(now, c.putsOff), w.renderAgainForCRDs(before, c.putsOff))
 		}
 	}
@@ -84,7 +82,7 @@ func (w *work) needsOf(now, before *rendering) (*needs, error) {
 			}
 		}
 		if slices.ContainsFunc(side.Units, func(u *render.Unit) bool { return len(u.AsksFor) > 0 }) {
-			n.asksFor = func(group string) bool { return now.asksFor(group) || before.asksFor(group) }
+			n.asksForAPIs = true
 		}
 	}
 	return n, nil
@@ -97,37 +95,37 @@ func (n *needs) addParams(objects []*object) (isMore bool) {
 			n.kinds, isMore = append(n.kinds, kind), true
 		}
 	}
-	n.hasPolicies = slices.Contains(n.kinds, "ServiceAccount")
 	return isMore
 }
 
+// hasPolicies reports whether some needed kinds are those of a policy, since nothing else needs ServiceAccounts.
+func hasPolicies(needed []string) bool { return slices.Contains(needed, "ServiceAccount") }
+
 // readsMetadataOf holds where more than an object's effect may matter, since a policy or a plugin looks at its labels or annotations.
 func (n *needs) readsMetadataOf(o *object) bool {
-	return o.definition == nil && (n.hasPolicies || !o.isOfAdmission())
+	return o.definition == nil && (hasPolicies(n.kinds) || !o.isOfAdmission())
 }
 
 func mayHold(d *source.Deferred, words ...string) bool {
-	return slices.ContainsFunc(d.Inputs(), func(file *tree.File) bool {
-		return slices.ContainsFunc(words, func(word string) bool { return bytes.Contains(file.Text, []byte(word)) })
-	})
+	return slices.ContainsFunc(d.Inputs(), func(file *tree.File) bool { return manifest.One("", file.Text).MayHold(words...) })
 }
 
-// kindsFrom leaves out a unit's Namespaces where they would do no more than none.
-func (n *needs) kindsFrom(d *source.Deferred) []string {
-	if n.hasPolicies || mayHold(d, "pod-security") {
-		return n.kinds
+// kindsFrom leaves out a unit's Namespaces where they would do no more than none. Only policies and Pod Security look at one.
+func kindsFrom(d *source.Deferred, needed []string) []string {
+	if hasPolicies(needed) || mayHold(d, "pod-security") {
+		return needed
 	}
-	return slices.DeleteFunc(slices.Clone(n.kinds), func(kind string) bool { return kind == "Namespace" })
+	return slices.DeleteFunc(slices.Clone(needed), func(kind string) bool { return kind == "Namespace" })
 }
 
 func (n *needs) mayBeMetBy(d *source.Deferred) bool {
-	return mayHold(d, n.kindsFrom(d)...) || slices.ContainsFunc(d.Inputs(), func(file *tree.File) bool { return n.mayDefine(file.Text) })
+	return mayHold(d, kindsFrom(d, n.kinds)...) || slices.ContainsFunc(d.Inputs(), func(file *tree.File) bool { return n.mayDefine(file.Text) })
 }
 
 // mayDefine goes by the text, since CRDs are too large to parse in vain. n is nil while the needs are not known.
 func (n *needs) mayDefine(text []byte) bool {
 	has := func(word string) bool { return bytes.Contains(text, []byte(word)) }
-	if n == nil || len(n.definitions) == 0 && n.asksFor == nil || !has("CustomResourceDefinition") {
+	if n == nil || len(n.definitions) == 0 && !n.asksForAPIs || !has("CustomResourceDefinition") {
 		return false
 	}
 	for id := range n.definitions {
@@ -135,7 +133,7 @@ func (n *needs) mayDefine(text []byte) bool {
 			return true
 		}
 	}
-	return n.asksFor != nil
+	return n.asksForAPIs
 }
 
 func (n *needs) hasDefinition(crd *object) bool {

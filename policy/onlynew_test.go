@@ -106,6 +106,21 @@ func TestUnchangedUnitsAreNotRendered(t *testing.T) {
 	}
 }
 
+func TestAnUnchangedUnitLendsAKindThatIsSpelledWithAnEscape(t *testing.T) {
+	const limits = "apiVersion: v1\nkind: \"\\u004cimitRange\"\nmetadata:\n  name: most\nspec:\n  limits:\n    - type: PersistentVolumeClaim\n      max:\n        storage: 2Gi\n"
+	const claim = "apiVersion: v1\nkind: PersistentVolumeClaim\nmetadata:\n  name: data\nspec:\n  accessModes: [ReadWriteOnce]\n  resources:\n    requests:\n      storage: 9Gi\n"
+	before := repository{
+		"cluster/kustomization.yaml": kustomizationOf("limits.yaml"), "cluster/limits.yaml": limits,
+		"app/kustomization.yaml": kustomizationOf("service.yaml"), "app/service.yaml": webService,
+	}
+	now := before.with("app/kustomization.yaml", kustomizationOf("service.yaml", "claim.yaml"), "app/claim.yaml", claim)
+	for _, onlyNew := range []bool{false, true} {
+		if got := placesOf(checkChange(t, before, now, onlyNew)); got != "app/claim.yaml:8 limit-range" {
+			t.Errorf("with onlyNew %v: got %s", onlyNew, got)
+		}
+	}
+}
+
 // edits each replace some text of a file. One whose text is not there changes nothing, and "" stands for the file's end.
 var edits = [][3]string{
 	{"base/web.yaml", "replicas: 3", "replicas: 6"}, {"base/web.yaml", "replicas: 3", "replicas: -3"}, {"base/web.yaml", "app: web", "app: shop"},
