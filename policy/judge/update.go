@@ -2,6 +2,7 @@ package judge
 
 import (
 	"slices"
+	"sync"
 
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
@@ -67,9 +68,10 @@ func (d *deployment) otherWays(m apply.Manifest) []finding.Finding {
 
 // explainKeptFields gives a hint to the errors on fields that the manifest does not have.
 func (d *deployment) explainKeptFields(found []finding.Finding) {
+	written := sync.OnceValue(func() *manifest.Node { return manifest.ParseValue(d.Content.JSON, manifest.NoLimits).Root })
 	for i, f := range found {
 		isForbidden := f.Type == field.ErrorTypeForbidden && f.Hint == "" && f.Cause == ""
-		if isForbidden && !manifest.ParseValue(d.Content.JSON, manifest.NoLimits).Root.Has(f.Field) {
+		if isForbidden && !written().Has(f.Field) {
 			found[i] = withApplyHint(f)
 		}
 	}

@@ -126,9 +126,6 @@ func renderRelease(q request) result {
 		}
 	}
 	r.Secrets = run.secretsIn(r.Documents)
-	if q.MayBeUpgrade {
-		run.markNewEachTime(q, r.Documents)
-	}
 	for i, refusal := range r.Failures {
 		r.Failures[i].IsOfPlaceholder = run.isOfPlaceholder(q, refusal)
 	}
@@ -142,6 +139,9 @@ func renderRelease(q request) result {
 	if len(r.Failures) > 0 {
 		r.Documents = nil
 		return r
+	}
+	if q.MayBeUpgrade {
+		run.markNewEachTime(q, r.Documents)
 	}
 	if q.HasCluster {
 		r.LiveCalls = run.findLiveCalls()

@@ -22,7 +22,7 @@ type build struct {
 	*Plan
 	// sources are the documents of all resources, by the numbers of their markers.
 	sources []source
-	// kept are the sources that are wanted for themselves.
+	// kept are the sources that are wanted for themselves, in a build of only some resources.
 	kept []source
 	// numbers are the markers of each resource's documents.
 	numbers map[*resource][]int
@@ -95,11 +95,11 @@ func (b *build) gatherSources(ctx context.Context, target render.Target, keep fu
 				out.Add(inflated)
 			}
 			for _, document := range documents {
-				isKept := keep == nil || !l.holdsPlugins && keep(document)
+				isKept := keep != nil && !l.holdsPlugins && keep(document)
 				if isKept {
 					b.kept = append(b.kept, source{document, l})
 				}
-				if isKept || l.holdsPlugins || isPluginSettings(document.Text) {
+				if keep == nil || isKept || l.holdsPlugins || isPluginSettings(document.Text) {
 					b.numbers[r], b.sources = append(b.numbers[r], len(b.sources)), append(b.sources, source{document, l})
 				}
 			}
