@@ -69,13 +69,20 @@ func (w Way) Others(m Manifest) (serverSideResult *apiserver.Draft, warnings []f
 	if w == Unknown {
 		warnings = annotationSize(m)
 	}
-	switch {
-	case m.lacksName() && w == Unknown:
-		return nil, append(warnings, needsName(finding.ClientSideApply))
-	case m.lacksName(), m.isUnchanged() && !m.MayRepeat && !m.keepsNull():
+	if m.lacksName() {
+		if w == Unknown {
+			warnings = append(warnings, needsName(finding.ClientSideApply))
+		}
 		return nil, warnings
-	case m.Existing != nil && !m.MayRepeat && !m.keepsNull() && onlyEditsValues(parse(m.Existing.written), parse(m.JSON)):
-		return nil, append(warnings, refusedMetadata(m)...)
+	}
+	// The ways differ on repeated items and on nulls, however small the change.
+	if m.Existing != nil && !m.MayRepeat && !m.keepsNull() {
+		if m.isUnchanged() {
+			return nil, warnings
+		}
+		if onlyEditsValues(parse(m.Existing.written), parse(m.JSON)) {
+			return nil, append(warnings, refusedMetadata(m)...)
+		}
 	}
 	merged, found := serverSide(m)
 	if m.Existing == nil && !m.keepsNull() {
