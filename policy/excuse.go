@@ -108,7 +108,7 @@ func (t *tracer) isExcused(f finding.Finding) bool {
 		return false
 	}
 	var written string
-	if spot.Key != nil && (spot.OnKey || f.Value == spot.Key.Name()) {
+	if spot.HasFaultyKey(&f) {
 		written = spot.Key.Name()
 	} else if spot.Node.IsScalar() {
 		written = spot.Node.Value

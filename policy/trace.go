@@ -45,8 +45,9 @@ func (t *tracer) trace(f finding.Finding) (finding.Finding, *edit.Fix) {
 		f.Hint = strings.TrimSpace(fmt.Sprintf("%s The schema is from the catalog %s, whose version may not be your cluster's.", f.Hint, t.object.catalog))
 	}
 	spot := t.parsed.Locate(&f)
-	// Kubernetes names a map's entry for a fault in its key too.
-	spot.OnKey = spot.OnKey || spot.Exact && spot.Key != nil && f.Value == spot.Key.Name() && spot.Node.Scalar("") != f.Value && t.object.document.Origin != nil
+	if t.object.document.Origin != nil && spot.HasFaultyKey(&f) {
+		spot.OnKey = true
+	}
 	trail := t.follow(spot, t.queryFor(f, spot))
 	if rendered := t.object.unit().rendered; rendered != nil {
 		trail = trail.Hiding(rendered.Secrets)

@@ -110,6 +110,11 @@ func (o *Object) Locate(f *finding.Finding) Spot {
 	return spot
 }
 
+// HasFaultyKey reports whether a finding at the spot is about its key. Kubernetes names a map's entry for a fault in its key too.
+func (s Spot) HasFaultyKey(f *finding.Finding) bool {
+	return s.Exact && s.Key != nil && (s.OnKey || f.Value == s.Key.Name() && f.Value != s.Node.Scalar(""))
+}
+
 // search finds the key or scalar below s that has the text, the least nested one first.
 func (s Spot) search(text string) (Spot, bool) {
 	s.Exact = true
