@@ -229,26 +229,24 @@ func (b *build) addObjects(objects []builtObject, out *render.Output) {
 	asKustomize := b.metadataAsKustomize()
 	for _, object := range objects {
 		o := &origin{build: b, object: object, layer: b.layers[0]}
-		written, unknown := b.layers[0].top.Document.WrittenAt(), render.AllKnown
+		written := b.layers[0].top.Document.WrittenAt()
 		switch {
 		case object.Source >= 0 && object.Source < len(b.sources):
 			from := b.sources[object.Source]
-			o.source, o.layer, written, unknown = from.Document, from.layer, from.WrittenAt(), from.Unknown
+			o.source, o.layer, written = from.Document, from.layer, from.WrittenAt()
 		case object.Generator >= 0 && object.Generator < len(b.generators):
 			o.generator = b.generators[object.Generator]
 			place := o.generator.field.Place()
 			o.layer, written = o.generator.layer, finding.LinePlace(place.Source, place.Line)
 		}
 		document := render.NewDocument(asKustomize(object.JSON), o, written, b.session.Limits)
-		document.Unknown = unknown
 		if o.source != nil {
-			document.Template, document.CreatedOnly = o.source.Template, o.source.CreatedOnly
-			document.LacksDependency, document.IsNewEachTime = o.source.LacksDependency, o.source.IsNewEachTime
+			document.Template, document.Traits = o.source.Template, o.source.Traits
 		}
 		if b.lacksChanges {
 			document.Unknown = render.MissingChanges
 		} else if b.hasUnfilled(object.JSON) {
-			document.Unknown = max(unknown, render.UnknownChanges)
+			document.Unknown = max(document.Unknown, render.UnknownChanges)
 		}
 		b.built = append(b.built, document)
 	}

@@ -19,6 +19,15 @@ type Document struct {
 	Origin Origin
 	// Written is where a rendered object is written: its template or its base.
 	Written finding.Place
+	Traits
+
+	limits manifest.Limits
+	parse  sync.Once
+	parsed *manifest.Tree
+}
+
+// Traits are what a document passes on to those that are made from it.
+type Traits struct {
 	Unknown Unknown
 	// CreatedOnly is set on what is never updated, such as the files in a chart's crds folder.
 	CreatedOnly bool
@@ -26,10 +35,6 @@ type Document struct {
 	LacksDependency bool
 	// IsNewEachTime is set when each deployment gives the object another name, so that it is never updated.
 	IsNewEachTime bool
-
-	limits manifest.Limits
-	parse  sync.Once
-	parsed *manifest.Tree
 }
 
 // Unknown says how far a document depends on values that only the cluster has.
@@ -52,14 +57,13 @@ func (u Unknown) ReachesAnyField() bool { return u >= UnknownChanges }
 // Derive returns a document with other text, which is written where d is.
 func (d *Document) Derive(text []byte, origin Origin) *Document {
 	derived := NewDocument(text, origin, d.WrittenAt(), d.limits)
-	derived.Unknown, derived.CreatedOnly, derived.LacksDependency = d.Unknown, d.CreatedOnly, d.LacksDependency
-	derived.IsNewEachTime = d.IsNewEachTime
+	derived.Traits = d.Traits
 	return derived
 }
 
 // AsCreatedOnly returns a document of a file as one that is never updated.
 func (d *Document) AsCreatedOnly() *Document {
-	return &Document{Document: d.Document, File: d.File, CreatedOnly: true, limits: d.limits}
+	return &Document{Document: d.Document, File: d.File, Traits: Traits{CreatedOnly: true}, limits: d.limits}
 }
 
 // AsTemplate returns a document of a file with the placeholders that break its syntax read as words.
