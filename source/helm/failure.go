@@ -19,7 +19,7 @@ import (
 // failure is why a chart does not render.
 type failure struct {
 	Message string
-	// IsDemand is set when the chart itself refuses the values. IsSyntax is set when no values could help.
+	// IsDemand is set when the chart itself asks for a value. IsSyntax is set when no values could help.
 	IsDemand, IsSyntax bool
 	// NeedsCluster is set when the template may fail only because lookup has found nothing.
 	NeedsCluster bool

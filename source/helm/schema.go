@@ -28,7 +28,7 @@ func (p *prepared) checkSchemas(c *chart.Chart, values map[string]any, key []str
 		} else if err != nil {
 			r.Failures = append(r.Failures, failure{Message: "the schema does not compile: " + err.Error(), File: file, Line: lineOfSyntaxError(c.Schema, err), IsSyntax: true})
 		} else if invalid, ok := errors.AsType[*jsonschema.ValidationError](schema.Validate(plainValue(values))); ok {
-			r.Failures = append(r.Failures, slices.DeleteFunc(schemaFailures(invalid, file, key), p.isAbsentsToGive)...)
+			r.Failures = append(r.Failures, slices.DeleteFunc(schemaFailures(invalid, file, key, values), p.isAbsentsToGive)...)
 		}
 	}
 	for _, sub := range c.Dependencies() {
@@ -82,20 +82,20 @@ type anySchema struct{}
 
 func (anySchema) Load(string) (any, error) { return true, nil }
 
-func schemaFailures(err *jsonschema.ValidationError, file int, prefix []string) []failure {
+func schemaFailures(err *jsonschema.ValidationError, file int, prefix []string, values map[string]any) []failure {
 	_, isAnyOf := err.ErrorKind.(*kind.AnyOf)
 	_, isOneOf := err.ErrorKind.(*kind.OneOf)
 	var failures []failure
 	if len(err.Causes) > 0 && !isAnyOf && !isOneOf {
 		for _, cause := range err.Causes {
-			failures = append(failures, schemaFailures(cause, file, prefix)...)
+			failures = append(failures, schemaFailures(cause, file, prefix, values)...)
 		}
 		slices.SortStableFunc(failures, func(a, b failure) int { return slices.Compare(a.Key, b.Key) })
 		return failures
 	}
 	f := failure{
 		Message: "the chart's schema refuses the values: " + err.ErrorKind.LocalizedString(message.NewPrinter(language.English)),
-		File:    file, Line: 1, IsDemand: true, IsSchema: true, IsChoice: isAnyOf || isOneOf,
+		File:    file, Line: 1, IsDemand: lacksValue(err, values), IsSchema: true, IsChoice: isAnyOf || isOneOf,
 		Keyword: strings.Join(err.ErrorKind.KeywordPath(), "/"), Key: slices.Concat(prefix, err.InstanceLocation),
 	}
 	if extra, ok := err.ErrorKind.(*kind.AdditionalProperties); ok {
@@ -104,6 +104,31 @@ func schemaFailures(err *jsonschema.ValidationError, file int, prefix []string) 
 		f.Message = "the chart's schema does not allow " + strings.Join(extra.Properties, ", ")
 	}
 	return []failure{f}
+}
+
+// lacksValue reports whether a schema refuses a value that is missing, empty or yet to be filled in, and not one that is wrong.
+func lacksValue(err *jsonschema.ValidationError, values map[string]any) bool {
+	switch err.ErrorKind.(type) {
+	case *kind.Required, *kind.Dependency, *kind.DependentRequired, *kind.MinProperties, *kind.MinItems:
+		return true
+	}
+	if len(err.Causes) > 0 {
+		return slices.ContainsFunc(err.Causes, func(cause *jsonschema.ValidationError) bool { return lacksValue(cause, values) })
+	}
+	_, hasWrongType := err.ErrorKind.(*kind.Type)
+	switch value := plainValue(valueThroughLists(values, err.InstanceLocation)).(type) {
+	case string:
+		return value == "" || variable().MatchString(value)
+	case map[string]any:
+		return len(value) == 0
+	case []any:
+		return len(value) == 0
+	case float64:
+		return value == 0 && !hasWrongType
+	case bool:
+		return !value && !hasWrongType
+	}
+	return true
 }
 
 func lineOfSyntaxError(text []byte, err error) int {

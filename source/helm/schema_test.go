@@ -38,6 +38,32 @@ service:
 -- values.schema.json --
 {"required": ["host"]}
 `, Want: []string{"values.yaml:1 skip needs-values"}},
+		{Name: "an empty default needs a value", Files: `
+-- values.yaml --
+service:
+  port: ""
+`, Want: []string{"values.yaml:2 skip needs-values"}},
+		{Name: "a choice of keys that the defaults lack needs values", Files: `
+-- values.schema.json --
+{"oneOf": [{"required": ["host"]}, {"required": ["socket"]}]}
+`, Want: []string{"values.yaml:1 skip needs-values"}},
+		{Name: "a default of the wrong type is an error", Files: `
+-- values.yaml --
+service:
+  port: http
+`, Want: []string{"values.yaml:2 error render: the chart's schema refuses"}},
+		{Name: "also beside one that is missing", Files: `
+-- values.schema.json --
+{"required": ["host"], "properties": {"service": {"properties": {"port": {"type": "string"}}}}}
+`, Want: []string{"values.yaml:2 error render: the chart's schema refuses"}},
+		{Name: "but not if each values file mends it", Files: `
+-- values.yaml --
+service:
+  port: http
+-- values-prod.yaml --
+service:
+  port: 80
+`, Want: []string{"values.yaml:2 skip needs-values"}},
 		{Name: "broken JSON is placed", Files: `
 -- values.schema.json --
 {

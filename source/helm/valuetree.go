@@ -55,6 +55,19 @@ func valueAt(value any, key []string) (_ any, found bool) {
 	return value, true
 }
 
+// valueThroughLists is valueAt for a key that may have indexes. It returns nil for one that is not there.
+func valueThroughLists(value any, key []string) any {
+	for _, step := range key {
+		items, _ := value.([]any)
+		if i, err := strconv.Atoi(step); err == nil && 0 <= i && i < len(items) {
+			value = items[i]
+		} else {
+			value, _ = valueAt(value, []string{step})
+		}
+	}
+	return value
+}
+
 // removed, as the value for replaced, takes the key out.
 type removed struct{}
 
