@@ -1,6 +1,7 @@
 package helm
 
 import (
+	"cmp"
 	"reflect"
 	"slices"
 	"strings"
@@ -10,10 +11,12 @@ import (
 
 // This file runs in a worker.
 
+// mostTries bounds the renderings of one search for a value to blame.
+const mostTries = 8
+
 // blameValues looks for a value of the release without which the template would not fail.
 // One that only switches a broken template on is not to blame.
 func (p *prepared) blameValues(q request, failed *failure) {
-	const mostTries = 8
 	if failed.IsSyntax || failed.IsDemand || failed.File == noFile {
 		return
 	}
@@ -26,6 +29,43 @@ func (p *prepared) blameValues(q request, failed *failure) {
 			return
 		}
 	}
+	if failed.IsOfType {
+		failed.Key = p.misshapenValue(q, given, *failed)
+	}
+}
+
+// misshapenValue looks for a value of the release that should be a map or a list: the whole chart renders if it is one.
+// The stand-ins are not empty, since that would only switch off the part that fails.
+func (p *prepared) misshapenValue(q request, given map[string]any, failed failure) []string {
+	someMap := map[string]any{"a": "a"}
+	suspects := p.shapeSuspects(given, failed)
+	for _, key := range suspects[:min(len(suspects), mostTries)] {
+		givenType := reflect.TypeOf(valueThroughLists(given, key))
+		for _, standIn := range []any{someMap, []any{someMap}} {
+			if reflect.TypeOf(standIn) != givenType && failureWith(q, replaced(given, key, standIn)) == nil {
+				return key
+			}
+		}
+	}
+	return nil
+}
+
+// shapeSuspects are the given values that the failing template or its caller names, the deepest first.
+// One that has its default's type is as the chart's author meant it.
+func (p *prepared) shapeSuspects(given map[string]any, failed failure) (keys [][]string) {
+	text := string(p.files.Files[failed.File].Data) + string(p.files.Files[failed.Caller.File].Data)
+	visitValues(nil, given, func(key []string, value any) {
+		name := key[len(key)-1]
+		if _, isItem := valueThroughLists(given, key[:len(key)-1]).([]any); isItem {
+			name = key[len(key)-2]
+		}
+		standard := valueThroughLists(p.files.chart.Values, key)
+		if value != nil && reflect.TypeOf(value) != reflect.TypeOf(standard) && namesStep(text, name) {
+			keys = append(keys, slices.Clone(key))
+		}
+	})
+	slices.SortFunc(keys, func(a, b []string) int { return cmp.Or(len(b)-len(a), slices.Compare(a, b)) })
+	return keys
 }
 
 // failureWith renders the release with another map of values. It returns nil if no template fails.

@@ -23,6 +23,8 @@ type failure struct {
 	IsDemand, IsSyntax bool
 	// NeedsCluster is set when the template may fail only because lookup has found nothing.
 	NeedsCluster bool
+	// IsOfType is set when an action has got a value of a type that it cannot use.
+	IsOfType bool
 	// IsOfPlaceholder is set when the cause is a ${NAME} that is yet to be filled in.
 	IsOfPlaceholder bool
 	// File is noFile when the place is Chart.yaml's MetadataField, or the values at position Source, less one.
@@ -53,6 +55,7 @@ var (
 	// tpl quotes all of its text, which may be long, or secret.
 	quotedByTpl = lazy.Regexp(`(cannot parse template|error during tpl function execution for) "(?:[^"\\]|\\.)*": (?:template: gotpl:[\d:]* )?`)
 	noFunction  = lazy.Regexp(`function "(env|expandenv)" not defined`)
+	wrongType   = lazy.Regexp(`range can't iterate over|can't evaluate field|wrong type for value|can't index item|cannot index slice`)
 	// What is wrong with Chart.yaml.
 	metadataField = lazy.Regexp(`chart\.metadata\.(\w+)|struct field \w*\.(\w+)|(maintainers)|(dependenc)`)
 )
@@ -77,7 +80,7 @@ func (p *prepared) explain(err error) (f failure, template string) {
 		return f, template
 	}
 	// The innermost action comes last, and has the cause.
-	f.Message = text
+	f.Message, f.IsOfType = text, wrongType().MatchString(text)
 	if steps := executing().FindAllStringSubmatchIndex(text, -1); steps != nil {
 		last := steps[len(steps)-1]
 		f.Message = fmt.Sprintf("the template fails at %s: %s", text[last[2]:last[3]], text[last[1]:])

@@ -81,6 +81,26 @@ extra: true
 	})
 }
 
+func TestAValueOfTheWrongShapeIsToBlame(t *testing.T) {
+	files := func(values, template string) string {
+		return "-- values-prod.yaml --\n# Production.\n" + values + "\n-- templates/more.yaml --\n" + template + "\n"
+	}
+	within := func(action string) string { return "{{ with .Values.extra }}\n# " + action + "\n{{ end }}" }
+	atValue := []string{"values-prod.yaml:2 error render … (template templates/more.yaml:2)"}
+	rendertest.Run(t, web, []rendertest.Case{
+		{Name: "a string that is ranged over", Files: files("extra: a", within("{{ range $k, $v := . }}{{ end }}")), Want: atValue},
+		{Name: "a string whose field is read", Files: files("extra: a", within("{{ .name }}")), Want: atValue},
+		{Name: "a number that is indexed", Files: files("extra: 1", within("{{ index . `a` }}")), Want: atValue},
+		{Name: "a list that is indexed by a key", Files: files("extra: [a]", within("{{ index . `a` }}")), Want: atValue},
+		{Name: "a string that a function takes for a map", Files: files("extra: a", within("{{ keys . }}")), Want: atValue},
+		{
+			Name: "an item of a list", Files: files("hosts:\n  - name: a\n  - b", "{{ range .Values.hosts }}\n# {{ .name }}\n{{ end }}"),
+			Want: []string{"values-prod.yaml:4 error render … (template templates/more.yaml:2)"},
+		},
+		{Name: "but not one that only switches the fault on", Files: files("extra: a", within("{{ $.Release.Name.first }}")), Want: []string{"templates/more.yaml:2 error render"}},
+	})
+}
+
 func TestFailuresOfChartYAML(t *testing.T) {
 	rendertest.Run(t, web, []rendertest.Case{
 		{Name: "a version that is none", Files: `
