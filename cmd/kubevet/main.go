@@ -13,6 +13,7 @@ import (
 
 	"github.com/kubevet/kubevet/api"
 	"github.com/kubevet/kubevet/internal/build"
+	_ "github.com/kubevet/kubevet/internal/headstart"
 	"github.com/kubevet/kubevet/internal/report"
 	"github.com/kubevet/kubevet/internal/wording"
 )

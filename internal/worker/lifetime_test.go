@@ -102,7 +102,7 @@ func (w busyWorker) ends() bool {
 
 func TestABusyWorkerEndsWithAParentThatIsKilled(t *testing.T) {
 	e := listen(t)
-	parent := exec.Command(executable())
+	parent := exec.Command(os.Args[0])
 	parent.Env, parent.Stderr = append(os.Environ(), parentVariable+"="+e.Addr().String()), os.Stderr
 	if err := parent.Start(); err != nil {
 		t.Fatal(err)

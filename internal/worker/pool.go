@@ -171,7 +171,7 @@ func (p *Pool) rest(worker *process) {
 // end waits until the worker's memory is free. The worker is nil if it did not start.
 func (p *Pool) end(worker *process) {
 	if worker != nil {
-		worker.kill()
+		worker.end()
 	}
 	p.lock.Lock()
 	defer p.lock.Unlock()

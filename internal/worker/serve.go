@@ -13,6 +13,8 @@ import (
 	"runtime/debug"
 	"sync"
 	"syscall"
+
+	"github.com/kubevet/kubevet/internal/worker/child"
 )
 
 // received holds a worker's shared values.
@@ -20,7 +22,7 @@ var received = map[Key]any{}
 
 // ServeIfChild does not return in a process that a pool has started. Call it once every task is registered.
 func ServeIfChild() {
-	if len(os.Args) != 2 || os.Args[1] != childArgument || os.Getenv(childVariable) == "" {
+	if !child.IsThisProcess() {
 		return
 	}
 	requests, replies, lifeline := os.Stdin, os.Stdout, os.Stderr

@@ -12,10 +12,12 @@ import (
 	"sync"
 	"testing"
 	"time"
+
+	"github.com/kubevet/kubevet/internal/worker/child"
 )
 
 func TestMain(m *testing.M) {
-	if os.Getenv(childVariable) != "" {
+	if child.IsThisProcess() {
 		fmt.Print("A program may print while its packages are initialized,\nand need not end its line.")
 	}
 	ServeIfChild()
@@ -30,14 +32,15 @@ const memory = 128 << 20
 var patient = Call{Time: time.Minute}
 
 var (
-	processID = NewTask("pid", func(bool) (int, error) { return os.Getpid(), nil })
-	failing   = NewTask("fail", func(message string) (bool, error) { return false, errors.New(message) })
-	panicking = NewTask("panic", func(value string) (bool, error) { panic(value) })
-	exiting   = NewTask("exit", func(bool) (bool, error) { os.Exit(3); return false, nil })
-	printing  = NewTask("print", func(text string) (string, error) { fmt.Println(text); return text, nil })
-	environ   = NewTask("environ", func(name string) (string, error) { return os.Getenv(name), nil })
-	recursing = NewTask("recurse", func(bool) (int, error) { return recurse(0), nil })
-	fetching  = NewTask("fetch", func(url string) (bool, error) {
+	processID   = NewTask("pid", func(bool) (int, error) { return os.Getpid(), nil })
+	programName = NewTask("name", func(bool) (string, error) { return os.Args[0], nil })
+	failing     = NewTask("fail", func(message string) (bool, error) { return false, errors.New(message) })
+	panicking   = NewTask("panic", func(value string) (bool, error) { panic(value) })
+	exiting     = NewTask("exit", func(bool) (bool, error) { os.Exit(3); return false, nil })
+	printing    = NewTask("print", func(text string) (string, error) { fmt.Println(text); return text, nil })
+	environ     = NewTask("environ", func(name string) (string, error) { return os.Getenv(name), nil })
+	recursing   = NewTask("recurse", func(bool) (int, error) { return recurse(0), nil })
+	fetching    = NewTask("fetch", func(url string) (bool, error) {
 		response, err := http.Get(url)
 		if err != nil {
 			return false, err
@@ -244,9 +247,7 @@ func TestIdleWorkersThatWereKilledCostNoTask(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if err := worker.command.Process.Kill(); err != nil {
-			t.Fatal(err)
-		}
+		worker.Kill()
 		pool.rest(worker)
 	}
 	pidOf(t, pool, patient)
@@ -321,5 +322,18 @@ func TestAWorkerHasNoEnvironmentAndMakesNoRequest(t *testing.T) {
 	defer server.Close()
 	if _, err := fetching.Run(t.Context(), pool, patient, server.URL); err == nil {
 		t.Error("the request gave no error")
+	}
+}
+
+func TestAWorkerThatWasStartedAheadServesTheFirstTask(t *testing.T) {
+	child.StartAhead()
+	// A worker gets its name from the parent, which tells when it was started.
+	name := os.Args[0]
+	os.Args[0] = "started-later"
+	defer func() { os.Args[0] = name }()
+	for _, want := range []string{name, "started-later"} {
+		if got, err := programName.Run(t.Context(), NewPool(memory, 0), patient, true); got != want || err != nil {
+			t.Errorf("got %q, %v; want %q", got, err, want)
+		}
 	}
 }
