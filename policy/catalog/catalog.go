@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io/fs"
 	"path"
+	"slices"
 	"strings"
 	"sync"
 
@@ -49,7 +50,7 @@ func Folder(name string, view tree.View, folder string) *Catalog {
 	crdFiles := sync.OnceValues(func() (sources []manifest.Source, err error) {
 		names := []string{folder}
 		if isDir, _ := view.IsDir(folder); isDir {
-			names = tree.Files(view, folder, func(name string, isDir bool) bool { return !isDir && (!tree.MayBeManifest(name) || isSchemaName(name)) })
+			names = tree.Files(withoutSchemas{view}, folder, func(name string, isDir bool) bool { return !isDir && !tree.MayBeManifest(name) })
 		}
 		for _, name := range names {
 			file, err := view.Open(name)
@@ -67,6 +68,14 @@ func Folder(name string, view tree.View, folder string) *Catalog {
 		c.read = read
 	}
 	return c
+}
+
+// withoutSchemas spares a walk a look at each of a catalog's thousands of schemas.
+type withoutSchemas struct{ tree.View }
+
+func (v withoutSchemas) List(folder string) ([]string, error) {
+	names, err := v.View.List(folder)
+	return slices.DeleteFunc(names, func(name string) bool { return isSchemaName(path.Join(folder, name)) }), err
 }
 
 func isSchemaName(name string) bool {
