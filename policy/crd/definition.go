@@ -167,7 +167,7 @@ func (l *loaded) compile(v v1.CustomResourceDefinitionVersion) (kind *apiserver.
 		whole, statusValidator, structural, subresources.Status, subresources.Scale, nil)
 	kind = &apiserver.Kind{
 		GroupVersionKind: gvk, Resource: l.spec.Names.Plural, Strategy: strategy, Deprecation: l.deprecation(v),
-		Custom: &resource{structural, l.Versions, l.spec.PreserveUnknownFields},
+		Custom: &resource{structural: structural, versions: l.Versions, keepsUnknown: l.spec.PreserveUnknownFields, embeds: embedsResource(structural)},
 	}
 	if subresources.Status != nil {
 		kind.Subresources = map[string]apiserver.Strategy{apiserver.Status: customresource.NewStatusStrategy(strategy)}

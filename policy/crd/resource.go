@@ -1,6 +1,7 @@
 package crd
 
 import (
+	"bytes"
 	"maps"
 	"slices"
 
@@ -25,6 +26,17 @@ type resource struct {
 	structural   *schema.Structural
 	versions     []string
 	keepsUnknown bool
+	// embeds is set if the schema has an embedded resource, with metadata of its own.
+	embeds bool
+}
+
+func embedsResource(s *schema.Structural) (embeds bool) {
+	visitor := schema.Visitor{Structural: func(inner *schema.Structural) (hasChanged bool) {
+		embeds = embeds || inner.XEmbeddedResource
+		return false
+	}}
+	visitor.Visit(s)
+	return embeds
 }
 
 func (r *resource) Versions() []string { return r.versions }
@@ -71,9 +83,16 @@ func (r *resource) Decode(in manifest.Content) (runtime.Object, decode.Result) {
 	var unknown []string
 	if !r.keepsUnknown {
 		unknown = pruning.PruneWithOptions(content, r.structural, true, schema.UnknownFieldPathOptions{TrackUnknownFieldPaths: true})
+	}
+	// Each of these steps walks the whole object, so those that can find nothing are left out.
+	if !r.keepsUnknown && bytes.Contains(in.JSON, []byte("null")) {
 		defaulting.PruneNonNullableNullsWithoutDefaults(content, r.structural)
 	}
-	err, embedded := objectmeta.CoerceWithOptions(nil, content, r.structural, false, objectmeta.CoerceOptions{ReturnUnknownFieldPaths: true})
+	var err *field.Error
+	var embedded []string
+	if r.embeds {
+		err, embedded = objectmeta.CoerceWithOptions(nil, content, r.structural, false, objectmeta.CoerceOptions{ReturnUnknownFieldPaths: true})
+	}
 	for i, path := range append(unknown, embedded...) {
 		result.Findings = append(result.Findings, r.unknown(finding.Path(path), i < decode.MostHints))
 	}

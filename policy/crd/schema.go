@@ -1,12 +1,13 @@
 package crd
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
+	"reflect"
 	"slices"
 
-	jsonv2 "github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 	v1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -21,11 +22,14 @@ func FromSchema(group, version, kind string, text []byte) *Definition {
 	return &Definition{Content: manifest.Content{JSON: text}, IsSchema: true, Group: group, Kind: kind, Namespaced: true, Versions: []string{version}}
 }
 
+// lenient reads what other tools read of a catalog.
+var lenient = json.JoinOptions(jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
+
 // specFromSchema makes the CRD that the schema could have come from.
 func (d *Definition) specFromSchema() (*v1.CustomResourceDefinitionSpec, error) {
 	var root v1.JSONSchemaProps
 	var generic map[string]any
-	if err := json.Unmarshal(d.Content.JSON, &generic); err != nil {
+	if err := json.Unmarshal(d.Content.JSON, &generic, lenient); err != nil {
 		return nil, fmt.Errorf("it is not a JSON schema: %w", err)
 	}
 	if generic == nil {
@@ -33,7 +37,7 @@ func (d *Definition) specFromSchema() (*v1.CustomResourceDefinitionSpec, error) 
 	}
 	undoConversion(generic, false)
 	restored, _ := json.Marshal(generic) // it has come from JSON
-	if err := jsonv2.Unmarshal(restored, &root, decode.InOnePass); err != nil {
+	if err := json.Unmarshal(restored, &root, decode.InOnePass); err != nil {
 		return nil, fmt.Errorf("it is not a CRD's schema: %w", err)
 	}
 	root.Type = "object"
@@ -117,6 +121,5 @@ func undoConversion(s map[string]any, inLogic bool) {
 }
 
 func isIntOrString(branches any) bool {
-	text, _ := json.Marshal(branches) // it has come from JSON
-	return string(text) == `[{"type":"string"},{"type":"integer"}]`
+	return reflect.DeepEqual(branches, []any{map[string]any{"type": "string"}, map[string]any{"type": "integer"}})
 }

@@ -37,6 +37,13 @@ var schemaTests = []struct{ name, schema, spec, want string }{
 	{"a type that may be null", `{"type": ["integer", "null"]}`, `"a"`, "spec"},
 	{"a reference", `{"$ref": "#/definitions/a"}`, `{"b":1}`, ""},
 	{"a field that is named properties", `{"type": "object", "properties": {"properties": {"type": "string"}, "additionalProperties": false}}`, `{"properties":1}`, "spec.properties"},
+	{"a null is dropped", `{"type": "object", "properties": {"a": {"type": "string"}}}`, `{"a":null}`, ""},
+	{
+		"an embedded resource has metadata of its own",
+		`{"type": "array", "items": {"type": "object", "x-kubernetes-embedded-resource": true, "x-kubernetes-preserve-unknown-fields": true}}`,
+		`[{"apiVersion":"v1","kind":"Pod","metadata":{"title":"a"}}]`, "spec[0].metadata.title",
+	},
+	{"a repeated keyword counts as its last", `{"type": "string", "type": "integer"}`, `"a"`, "spec"},
 	{
 		"a rule sees a default",
 		`{"type": "object", "properties": {"a": {"type": "integer", "default": 5}}, "x-kubernetes-validations": [{"rule": "self.a < 5"}]}`, `{}`, "spec",

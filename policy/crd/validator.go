@@ -1,6 +1,7 @@
 package crd
 
 import (
+	"reflect"
 	"sync"
 
 	"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions"
@@ -45,6 +46,8 @@ type level struct {
 	fields map[string]*level
 	// others is for a map's values that fields lacks, and items for a list's. Either may be nil.
 	others, items *level
+	// onlyType is set where the level asks for a type and nothing else, as most do.
+	onlyType string
 }
 
 func (l *level) split() {
@@ -64,6 +67,12 @@ func (l *level) split() {
 		l.items, own.Items = &level{schema: own.Items.Schema}, nil
 	}
 	l.own = validate.NewSchemaValidator(&own, nil, "", strfmt.Default)
+
+	rest := own.SchemaProps
+	rest.Type, rest.Description, rest.Default = nil, "", nil
+	if len(own.Type) == 1 && reflect.ValueOf(rest).IsZero() {
+		l.onlyType = own.Type[0]
+	}
 }
 
 func (l *level) accepts(value any) bool {
@@ -71,8 +80,12 @@ func (l *level) accepts(value any) bool {
 		return true
 	}
 	l.build.Do(l.split)
+	var typeName string
 	switch value := value.(type) {
+	case string:
+		typeName = "string"
 	case map[string]any:
+		typeName = "object"
 		for name, inner := range value {
 			field, isNamed := l.fields[name]
 			if !isNamed {
@@ -83,11 +96,15 @@ func (l *level) accepts(value any) bool {
 			}
 		}
 	case []any:
+		typeName = "array"
 		for _, item := range value {
 			if !l.items.accepts(item) {
 				return false
 			}
 		}
+	}
+	if typeName != "" && typeName == l.onlyType {
+		return true
 	}
 	return l.own.Validate(value).IsValid()
 }
