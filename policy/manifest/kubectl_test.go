@@ -20,6 +20,7 @@ import (
 )
 
 var samples = []string{
+	"a: &a {b: 1}\nc:\n  ! \"<<\": *a\n",
 	"a: [yes, No, on, OFF, y, n, ~, null, '', 0644, 0o17, 0x1F, 1_000, 1e3, 1.0, .5, +1, -0, 1:30, 2001-01-01, 100m, 1.2.3, 09, 0b11]",
 	"a: !!str 5\nb: !!int '5'\nc: !!binary aGk=\nd: !custom 5\ne: ! 5\nf: !!float 1",
 	"base: &b {x: 1, y: 2}\nearly: {x: 9, <<: *b}\nlate: {<<: *b, x: 9}\nmany: {<<: [{x: 3}, *b]}",
