@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
 	v1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/runtime/schema"
@@ -22,14 +21,11 @@ func FromSchema(group, version, kind string, text []byte) *Definition {
 	return &Definition{Content: manifest.Content{JSON: text}, IsSchema: true, Group: group, Kind: kind, Namespaced: true, Versions: []string{version}}
 }
 
-// lenient reads what other tools read of a catalog.
-var lenient = json.JoinOptions(jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
-
 // specFromSchema makes the CRD that the schema could have come from.
 func (d *Definition) specFromSchema() (*v1.CustomResourceDefinitionSpec, error) {
 	var root v1.JSONSchemaProps
 	var generic map[string]any
-	if err := json.Unmarshal(d.Content.JSON, &generic, lenient); err != nil {
+	if err := json.Unmarshal(d.Content.JSON, &generic); err != nil {
 		return nil, fmt.Errorf("it is not a JSON schema: %w", err)
 	}
 	if generic == nil {

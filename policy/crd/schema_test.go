@@ -43,7 +43,6 @@ var schemaTests = []struct{ name, schema, spec, want string }{
 		`{"type": "array", "items": {"type": "object", "x-kubernetes-embedded-resource": true, "x-kubernetes-preserve-unknown-fields": true}}`,
 		`[{"apiVersion":"v1","kind":"Pod","metadata":{"title":"a"}}]`, "spec[0].metadata.title",
 	},
-	{"a repeated keyword counts as its last", `{"type": "string", "type": "integer"}`, `"a"`, "spec"},
 	{
 		"a rule sees a default",
 		`{"type": "object", "properties": {"a": {"type": "integer", "default": 5}}, "x-kubernetes-validations": [{"rule": "self.a < 5"}]}`, `{}`, "spec",
@@ -56,7 +55,7 @@ func TestACatalogsSchemaJudgesAsItsCRDWould(t *testing.T) {
 			t.Errorf("%s: got %q, %v", tt.name, got, err)
 		}
 	}
-	for _, broken := range []string{"<html>", "null", withSpec(`{"type": "array"}`)} {
+	for _, broken := range []string{"<html>", "null", withSpec(`{"type": "array"}`), withSpec(`{"type": "string", "type": "integer"}`)} {
 		if _, err := faultsBy(t, broken, "{}"); err == nil {
 			t.Errorf("%s is taken as a schema", broken)
 		}
