@@ -71,16 +71,17 @@ func (c *candidate) renderVariant(ctx context.Context, in *Input, unit *render.U
 	}
 	// Helm cannot read the file as it stands. A trial shows the failures that its placeholders do not cause.
 	var trial render.Output
-	release.Values, wasTried = helm.ValuesOfTemplate(ctx, in.session.Documents(file), &trial)
-	if wasTried && !trial.Failed() {
-		trial = c.chart.Render(ctx, release)
+	values, isWhole := helm.ValuesOfTemplate(ctx, in.session.Documents(file), &trial)
+	if isWhole && !trial.Failed() {
+		release.Values = values
+		trial.Add(c.chart.Render(ctx, release))
 	}
 	if trial.Failed() {
 		unit.Problems, unit.Secrets = trial.Problems, trial.Secrets
 	} else {
 		unit.Excuse(func(finding.Finding) finding.Skip { return helm.HasPlaceholders })
 	}
-	return wasTried
+	return isWhole
 }
 
 func (c *candidate) renderRelease(ctx context.Context, in *Input, unit *render.Unit, release helm.Release, files []*tree.File, assignments []string) {

@@ -17,29 +17,29 @@ import (
 // A template may hide such a value, as b64enc and int do, and a post-renderer may fail on it.
 // So the release is rendered again with something else in its place, and whatever differs is not known.
 func (c *Cluster) withUnknownVariables(ctx context.Context, d render.Deployment, chart *helm.Chart, release helm.Release) render.Output {
-	produce := func(release helm.Release) render.Output {
-		rendered := chart.Render(ctx, release)
-		c.postRender(ctx, d, &rendered)
-		return rendered
-	}
 	out := chart.Render(ctx, release)
-	// The chart excuses those of its own failures that a variable causes.
+	// The chart has excused those of its own failures that a variable causes.
 	if out.Failed() {
 		return out
 	}
 	c.postRender(ctx, d, &out)
-	switch {
+	tryWith := func(standIn any) render.Output {
+		trial := chart.Render(ctx, withStandIn(release, standIn))
+		c.postRender(ctx, d, &trial)
+		return trial
+	}
+	switch postRenderFailed := out.Failed(); {
 	case !release.Variables || release.UnknownBelow > 0:
-	case out.Failed():
+	case postRenderFailed:
 		rendersWith := func(standIn any) bool {
-			trial := produce(withStandIn(release, standIn))
+			trial := tryWith(standIn)
 			return !trial.Failed()
 		}
 		if slices.ContainsFunc([]any{json.Number("7"), true, "7"}, rendersWith) {
 			out.Excuse(func(finding.Finding) finding.Skip { return unknownField(d.Label()) })
 		}
 	default:
-		markDifferences(out.Documents, produce(withStandIn(release, "7")).Documents)
+		markDifferences(out.Documents, tryWith("7").Documents)
 	}
 	return out
 }

@@ -11,20 +11,17 @@ import (
 
 // This file runs in a worker.
 
-// mostTries bounds the renderings of one search for a value to blame.
-const mostTries = 8
-
 // blameValues looks for a value of the release without which the template would not fail.
 // One that only switches a broken template on is not to blame.
 func (p *prepared) blameValues(q request, failed *failure) {
+	const mostTries = 8
 	if failed.IsSyntax || failed.IsDemand || failed.File == noFile {
 		return
 	}
 	given, _ := givenValues(q) // they have been merged before
 	suspects := p.suspects(given, p.lineAt(*failed))
 	for _, key := range suspects[:min(len(suspects), mostTries)] {
-		again := failureWith(q, replaced(given, key, removed{}))
-		if again == nil || again.File != failed.File || again.Line != failed.Line {
+		if !failed.isRepeatedBy(failureWith(q, replaced(given, key, removed{}))) {
 			failed.Key = key
 			return
 		}
@@ -37,10 +34,15 @@ func (p *prepared) blameValues(q request, failed *failure) {
 // misshapenValue looks for a value of the release that should be a map or a list: the whole chart renders if it is one.
 // The stand-ins are not empty, since that would only switch off the part that fails.
 func (p *prepared) misshapenValue(q request, given map[string]any, failed failure) []string {
+	const mostTries = 3
 	someMap := map[string]any{"a": "a"}
 	suspects := p.shapeSuspects(given, failed)
 	for _, key := range suspects[:min(len(suspects), mostTries)] {
 		givenType := reflect.TypeOf(valueThroughLists(given, key))
+		// If other text mends it too, the value only chooses the branch that fails.
+		if givenType.Kind() != reflect.Slice && !failed.isRepeatedBy(failureWith(q, replaced(given, key, "other"))) {
+			continue
+		}
 		for _, standIn := range []any{someMap, []any{someMap}} {
 			if reflect.TypeOf(standIn) != givenType && failureWith(q, replaced(given, key, standIn)) == nil {
 				return key
@@ -53,7 +55,7 @@ func (p *prepared) misshapenValue(q request, given map[string]any, failed failur
 // shapeSuspects are the given values that the failing template or its caller names, the deepest first.
 // One that has its default's type is as the chart's author meant it.
 func (p *prepared) shapeSuspects(given map[string]any, failed failure) (keys [][]string) {
-	text := string(p.files.Files[failed.File].Data) + string(p.files.Files[failed.Caller.File].Data)
+	text := p.templatesOf(failed)
 	visitValues(nil, given, func(key []string, value any) {
 		name := key[len(key)-1]
 		if _, isItem := valueThroughLists(given, key[:len(key)-1]).([]any); isItem {

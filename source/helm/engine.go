@@ -128,6 +128,7 @@ func renderRelease(q request) result {
 	r.Secrets = run.secretsIn(r.Documents)
 	for i, refusal := range r.Failures {
 		r.Failures[i].IsOfPlaceholder = run.isOfPlaceholder(q, refusal)
+		r.Failures[i].MayBeSecret = failed != nil || len(run.leftOut) > 0
 	}
 	// What the schema refuses may be why a template fails.
 	isRefused := slices.ContainsFunc(r.Failures, func(f failure) bool { return !f.IsOfPlaceholder })

@@ -43,6 +43,15 @@ type failure struct {
 	Keyword  string
 	// IsChoice is set when no alternative of the schema fits, so that the fault may lie anywhere below Key.
 	IsChoice bool
+	// IsConditional is set when the schema asks for this only because of some other value.
+	IsConditional bool
+	// MayBeSecret is set when a template has not been rendered, so that nothing tells which values go into a Secret.
+	MayBeSecret bool
+}
+
+// isRepeatedBy reports whether another rendering has failed at the same line. again is nil if it has not failed.
+func (f failure) isRepeatedBy(again *failure) bool {
+	return again != nil && again.File == f.File && again.Line == f.Line
 }
 
 const noFile = -1
@@ -56,6 +65,8 @@ var (
 	quotedByTpl = lazy.Regexp(`(cannot parse template|error during tpl function execution for) "(?:[^"\\]|\\.)*": (?:template: gotpl:[\d:]* )?`)
 	noFunction  = lazy.Regexp(`function "(env|expandenv)" not defined`)
 	wrongType   = lazy.Regexp(`range can't iterate over|can't evaluate field|wrong type for value|can't index item|cannot index slice`)
+	// A template that looks for these in a value has lost its dot, which is no fault of that value.
+	lostDot = lazy.Regexp(`can't evaluate field (Values|Release|Chart|Capabilities|Files|Template|Subcharts) `)
 	// What is wrong with Chart.yaml.
 	metadataField = lazy.Regexp(`chart\.metadata\.(\w+)|struct field \w*\.(\w+)|(maintainers)|(dependenc)`)
 )
@@ -63,7 +74,7 @@ var (
 // explain also returns the template that was being rendered.
 func (p *prepared) explain(err error) (f failure, template string) {
 	text := quotedByTpl().ReplaceAllString(err.Error(), "")
-	f.File = noFile
+	f.File, f.MayBeSecret = noFile, true
 	places := slices.DeleteFunc(templatePlace().FindAllStringSubmatch(text, -1), func(place []string) bool { return p.templates[place[1]] == nil })
 	if len(places) > 0 {
 		template = places[0][1]
@@ -80,7 +91,7 @@ func (p *prepared) explain(err error) (f failure, template string) {
 		return f, template
 	}
 	// The innermost action comes last, and has the cause.
-	f.Message, f.IsOfType = text, wrongType().MatchString(text)
+	f.Message, f.IsOfType = text, wrongType().MatchString(text) && !lostDot().MatchString(text)
 	if steps := executing().FindAllStringSubmatchIndex(text, -1); steps != nil {
 		last := steps[len(steps)-1]
 		f.Message = fmt.Sprintf("the template fails at %s: %s", text[last[2]:last[3]], text[last[1]:])
@@ -105,6 +116,11 @@ func (p *prepared) lineAt(f failure) string {
 	}
 	lines := bytes.SplitN(p.files.Files[f.File].Data, []byte("\n"), f.Line+1)
 	return string(lines[min(f.Line, len(lines))-1])
+}
+
+// templatesOf is the text of the template that has failed, and of the one that has called it.
+func (p *prepared) templatesOf(f failure) string {
+	return string(p.files.Files[f.File].Data) + string(p.files.Files[f.Caller.File].Data)
 }
 
 // explainLoading looks for the Chart.yaml that Helm refuses.
@@ -134,7 +150,7 @@ func (p *prepared) explainCoalescing(err error, values map[string]any) *failure 
 			value, isGiven = p.chart.Values[sub.Name()]
 		}
 		if _, isMap := asMap(value); isGiven && !isMap {
-			return &failure{Message: "the values of a subchart must be a map", File: noFile, MetadataField: "dependencies", Key: []string{sub.Name()}}
+			return &failure{Message: "the values of a subchart must be a map", File: noFile, MetadataField: "dependencies", Key: []string{sub.Name()}, MayBeSecret: true}
 		}
 	}
 	return &failure{Message: err.Error(), File: noFile, MetadataField: "dependencies"}

@@ -97,7 +97,12 @@ func TestAValueOfTheWrongShapeIsToBlame(t *testing.T) {
 			Name: "an item of a list", Files: files("hosts:\n  - name: a\n  - b", "{{ range .Values.hosts }}\n# {{ .name }}\n{{ end }}"),
 			Want: []string{"values-prod.yaml:4 error render … (template templates/more.yaml:2)"},
 		},
-		{Name: "but not one that only switches the fault on", Files: files("extra: a", within("{{ $.Release.Name.first }}")), Want: []string{"templates/more.yaml:2 error render"}},
+		{
+			Name: "but not one that only chooses the branch", Want: []string{"templates/more.yaml:2 error render"},
+			Files: files("mode: ha", "{{ if eq (toString .Values.mode) `ha` }}\n# {{ .Values.service.port.number }}\n{{ end }}"),
+		},
+		{Name: "nor one where the template has lost its dot", Files: files("extra: a", within("{{ .Release }}")), Want: []string{"templates/more.yaml:2 error render"}},
+		{Name: "nor one that only switches the fault on", Files: files("extra: a", within("{{ $.Release.Name.first }}")), Want: []string{"templates/more.yaml:2 error render"}},
 	})
 }
 

@@ -1,7 +1,6 @@
 package helm
 
 import (
-	"bytes"
 	"slices"
 	"strings"
 
@@ -19,10 +18,8 @@ type placeholder struct {
 	text string
 }
 
-// someDigit takes the place of a ${NAME}, since it fits in a name, a version and a quantity.
-const someDigit = "7"
-
-func (h placeholder) withDigits() string { return variable().ReplaceAllString(h.text, someDigit) }
+// withDigits puts a digit for each ${NAME}, since that fits in a name, a version and a quantity.
+func (h placeholder) withDigits() string { return variable().ReplaceAllString(h.text, "7") }
 
 // mayBeAnyType is false where text is left, whatever is filled in.
 func (h placeholder) mayBeAnyType() bool { return strings.Trim(h.withDigits(), "0123456789.") == "" }
@@ -37,6 +34,7 @@ func placeholdersIn(values map[string]any) (all []placeholder) {
 }
 
 // isOfPlaceholder reports whether a failure may be gone once the release's placeholders are filled in.
+// In doubt it holds, since a skip does less harm than a false error.
 func (p *prepared) isOfPlaceholder(q request, f failure) bool {
 	if !q.MayHavePlaceholders || f.IsSyntax {
 		return false
@@ -44,98 +42,50 @@ func (p *prepared) isOfPlaceholder(q request, f failure) bool {
 	given, _ := givenValues(q) // they have been merged before
 	all := placeholdersIn(given)
 	switch {
+	case variable().MatchString(f.Message):
+		return true
 	case f.IsSchema:
-		return f.OnKey && variable().MatchString(f.Key[len(f.Key)-1]) || slices.ContainsFunc(all, f.refuses)
-	case f.IsDemand && p.demandsOtherValue(q, f, all):
+		return slices.ContainsFunc(all, f.refuses)
+	case f.File == noFile:
+		return false
+	}
+	text := p.templatesOf(f)
+	read := slices.DeleteFunc(all, func(h placeholder) bool { return !h.mayBeReadBy(text) })
+	if f.IsDemand {
+		// No stand-in is likely to pass a chart's own test.
+		return len(read) > 0 || variable().MatchString(q.Namespace) && strings.Contains(text, ".Release.Namespace")
+	}
+	// The message quotes the action that has failed.
+	if slices.ContainsFunc(read, func(h placeholder) bool { return namesStep(f.Message, h.key[len(h.key)-1]) }) {
 		return true
 	}
-	return len(all) > 0 && rendersWhenFilled(q, given, all)
+	return len(read) > 0 && !f.isRepeatedBy(failureWith(q, withoutPlaceholders(given, read)))
 }
 
-// refuses reports whether a schema's failure is about the placeholder.
+func (h placeholder) mayBeReadBy(template string) bool {
+	return slices.ContainsFunc(h.key, func(step string) bool { return namesStep(template, step) })
+}
+
+// refuses reports whether a schema's failure may be about the placeholder.
 func (f failure) refuses(h placeholder) bool {
-	if f.IsChoice {
+	switch {
+	case f.IsConditional:
+		return true
+	case f.IsChoice, f.Keyword == "minItems":
 		return len(h.key) >= len(f.Key) && slices.Equal(h.key[:len(f.Key)], f.Key)
 	}
 	return !f.OnKey && slices.Equal(h.key, f.Key) && (f.Keyword != "type" || h.mayBeAnyType())
 }
 
-// demandsOtherValue reports whether a required or a fail tests a placeholder. No stand-in is likely to pass such a test.
-func (p *prepared) demandsOtherValue(q request, f failure, all []placeholder) bool {
-	test := p.testAt(f)
-	if variable().MatchString(f.Message) || variable().MatchString(q.Namespace) && strings.Contains(test, ".Release.Namespace") {
-		return true
-	}
-	for _, chain := range valuesChain().FindAllStringSubmatch(test, -1) {
-		// A subchart's template names only the end of a key.
-		steps := strings.Split(chain[1], ".")[1:]
-		isRead := func(h placeholder) bool { return slices.Equal(h.key[max(len(h.key)-len(steps), 0):], steps) }
-		if len(steps) > 0 && slices.ContainsFunc(all, isRead) {
-			return true
+// withoutPlaceholders leaves a value that may be anything to the chart's default, and fills the others with digits.
+func withoutPlaceholders(given map[string]any, placeholders []placeholder) any {
+	var values any = given
+	for _, h := range placeholders {
+		if _, isInMaps := valueAt(given, h.key); isInMaps && h.mayBeAnyType() {
+			values = replaced(values, h.key, removed{})
+		} else {
+			values = replaced(values, h.key, h.withDigits())
 		}
 	}
-	return false
-}
-
-var (
-	callsFail = lazy.Regexp(`[{(|]-?\s*fail\b`)
-	opensIf   = lazy.Regexp(`\{\{-?\s*(else )?if\b`)
-)
-
-// testAt is the line of a demand. For a fail, it starts at the condition above it.
-func (p *prepared) testAt(f failure) string {
-	line := p.lineAt(f)
-	if !callsFail().MatchString(line) {
-		return line
-	}
-	lines := bytes.Split(p.files.Files[f.File].Data, []byte("\n"))
-	lines = lines[:min(f.Line, len(lines))]
-	for i, above := range slices.Backward(lines) {
-		if opensIf().Match(above) {
-			return string(bytes.Join(lines[i:], []byte("\n")))
-		}
-	}
-	return line
-}
-
-// rendersWhenFilled tries a number, a boolean and a string for the placeholders, and then the chart's defaults.
-func rendersWhenFilled(q request, given map[string]any, all []placeholder) bool {
-	rendersWith := func(standIn func(key []string) any) bool {
-		var filled any = given
-		for _, h := range all {
-			var value any = h.withDigits()
-			if h.mayBeAnyType() {
-				value = standIn(h.key)
-			}
-			filled = replaced(filled, h.key, value)
-		}
-		return failureWith(q, filled) == nil
-	}
-	for _, standIn := range []any{7.0, true, someDigit} {
-		if rendersWith(func([]string) any { return standIn }) {
-			return true
-		}
-	}
-	defaults := defaultsFor(q, given, all)
-	return rendersWith(func(key []string) any {
-		// An empty value would only switch off the part of the template that reads it.
-		if standard, _ := valueAt(defaults, key); standard != nil && standard != "" {
-			return standard
-		}
-		return someDigit
-	})
-}
-
-// defaultsFor returns the values that the chart and its subcharts would have without the placeholders.
-func defaultsFor(q request, given map[string]any, all []placeholder) map[string]any {
-	for _, h := range all {
-		if _, isInMaps := valueAt(given, h.key); isInMaps {
-			given = replaced(given, h.key, removed{}).(map[string]any)
-		}
-	}
-	run, failed := prepareWith(q, given)
-	if failed != nil {
-		return nil
-	}
-	return run.values()
+	return values
 }

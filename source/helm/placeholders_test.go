@@ -28,15 +28,41 @@ func TestAPlaceholderExcusesOnlyItsOwnFailure(t *testing.T) {
 			Want: []string{"templates/more.yaml:2 skip template"},
 		},
 		{
-			Name: "a required value is missing", Files: values("name: ${NAME}") + template("{{ if .Values.name }}\n{{ required `give a host` .Values.host }}\n{{ end }}"),
+			Name: "a required value is missing", Files: values("name: ${NAME}\nopen: true") + template("{{ if .Values.open }}\n{{ required `give a host` .Values.host }}\n{{ end }}"),
 			Want: []string{"templates/more.yaml:2 error render: give a host"},
 		},
 		{
-			Name: "a template is broken, and the schema refuses only the placeholder", Files: schema + values("copies: ${COPIES}") + template("{{ if .Values.copies }}\n{{ div 1 0 }}\n{{ end }}"),
+			Name: "a template is broken, and the schema refuses only the placeholder", Files: schema + values("copies: ${COPIES}\nopen: true") + template("{{ if .Values.open }}\n# {{ .Values.copies }} {{ div 1 0 }}\n{{ end }}"),
 			Want: []string{"templates/more.yaml:2 error render"},
+		},
+		{
+			Name: "a template tests it through a variable", Files: values("key: ${KEY}") + template("{{ with $k := .Values.key }}\n{{ if lt (len $k) 32 }}{{ fail `too short` }}{{ end }}\n{{ end }}"),
+			Want: []string{"templates/more.yaml:2 skip template"},
+		},
+		{Name: "it stands for a list", Files: values("hosts: ${HOSTS}") + template("{{ range .Values.hosts }}{{ end }}"), Want: []string{"values-prod.yaml:1 skip template"}},
+		{Name: "it stands for a map", Files: values("db: ${DB}") + template("{{ with .Values.db }}\n# {{ .host }}\n{{ end }}"), Want: []string{"values-prod.yaml:1 skip template"}},
+		{
+			Name: "a template takes it apart", Files: values("address: ${ADDRESS}") + template("# {{ index (splitList `:` (.Values.address | default `a:1`)) 1 }}"),
+			Want: []string{"values-prod.yaml:1 skip template"},
+		},
+		{
+			Name: "the schema chooses its demands by it", Want: []string{"values-prod.yaml:2 skip template"},
+			Files: values("mode: ${MODE}\nsize: 100") + `-- values.schema.json --
+{"if": {"properties": {"mode": {"const": "large"}}}, "else": {"$ref": "#/$defs/small"}, "$defs": {"small": {"properties": {"size": {"maximum": 10}}}}}
+`,
+		},
+		{
+			Name: "it is a key", Want: []string{"values-prod.yaml:2 skip template"},
+			Files: values("hosts:\n  ${HOST}: a") + `-- values.schema.json --
+{"properties": {"hosts": {"additionalProperties": false}}}
+`,
 		},
 
 		{Name: "it breaks the syntax", Files: schema + values("copies: {{ copies }}"), Want: []string{"values-prod.yaml:1 skip template"}},
+		{
+			Name: "it does, and may stand for several items", Want: []string{"values-prod.yaml:1 skip template"},
+			Files: values("hosts: [ {{ hosts }} ]") + "-- values.schema.json --\n" + `{"properties": {"hosts": {"minItems": 2}}}` + "\n",
+		},
 		{Name: "it does, beside a key that the schema refuses", Files: schema + values("copies: {{ copies }}\nmode: b"), Want: []string{"values-prod.yaml:2 error render"}},
 		{Name: "it does, beside another syntax error", Files: values("copies: {{ copies }}\n---\na: b\n c: d"), Want: []string{"values-prod.yaml:4 error render"}},
 		{Name: "it does, and switches a broken template on", Files: values("copies: {{ copies }}\nname: web") + template("{{ if .Values.name }}\n{{ div 1 0 }}\n{{ end }}"), Want: []string{"templates/more.yaml:2 error render"}},

@@ -119,8 +119,8 @@ func (r *rendering) addFailures(ctx context.Context, out *render.Output, failure
 
 // excuse says why a failure proves nothing. It is zero for one that does.
 func (r *rendering) excuse(failure failure, at render.Trail, f finding.Finding) finding.Skip {
-	// Unknown values can add to a map, but cannot change a scalar that is set after them.
-	isSettled := failure.IsSchema && at.Known && at.Spot.Node.IsScalar()
+	// Unknown values can add to a map, but cannot change a scalar that is set after them. at.Known says that it is.
+	isSettled := failure.IsSchema && !failure.IsConditional && at.Known && at.Spot.Node.IsScalar()
 	needsUnknown := r.release.UnknownBelow > 0 && !failure.IsSyntax && !isSettled
 	switch {
 	case needsUnknown, failure.IsOfPlaceholder && r.release.Variables:
@@ -165,7 +165,8 @@ func (r *rendering) placeFailure(ctx context.Context, failure failure, f *findin
 		return r.throughNearest(ctx, trail, failure.Reads)
 	}
 	f.Field = pathOf(failure.Key)
-	if failure.IsSchema && isSensitive(failure.Key) {
+	quotesValue := failure.Keyword == "pattern" || failure.Keyword == "format"
+	if failure.IsSchema && isSensitive(failure.Key) || failure.MayBeSecret && quotesValue {
 		f.Message = "the value does not fit the chart's schema, at " + failure.Keyword
 	}
 	found, isSet := r.setterOf(failure.Key)
@@ -174,8 +175,9 @@ func (r *rendering) placeFailure(ctx context.Context, failure failure, f *findin
 	}
 	found.field.OnKey = failure.OnKey
 	values := r.toValues(ctx, found, render.Query{}, trail)
-	// Nothing was rendered that could tell whether the value is meant for a Secret.
-	values.Secret = values.Secret || isSensitive(failure.Key) || !failure.IsSchema && found.field.Node.Is(manifest.String)
+	node := found.field.Node
+	showsText := node.Is(manifest.String) || node.IsCollection() && node.Flow && node.Len() > 0
+	values.Secret = values.Secret || isSensitive(failure.Key) || failure.MayBeSecret && showsText
 	return values
 }
 

@@ -14,6 +14,7 @@ import (
 	"helm.sh/helm/v4/pkg/chart/common"
 	chart "helm.sh/helm/v4/pkg/chart/v2"
 
+	"github.com/kubevet/kubevet/internal/lazy"
 	"github.com/kubevet/kubevet/source/remote"
 )
 
@@ -90,12 +91,16 @@ func schemaFailures(err *jsonschema.ValidationError, file int, prefix []string, 
 		for _, cause := range err.Causes {
 			failures = append(failures, schemaFailures(cause, file, prefix, values)...)
 		}
+		for i := range failures {
+			failures[i].IsConditional = failures[i].IsConditional || isConditional(err)
+		}
 		slices.SortStableFunc(failures, func(a, b failure) int { return slices.Compare(a.Key, b.Key) })
 		return failures
 	}
 	f := failure{
 		Message: "the chart's schema refuses the values: " + err.ErrorKind.LocalizedString(message.NewPrinter(language.English)),
-		File:    file, Line: 1, IsDemand: lacksValue(err, values), IsSchema: true, IsChoice: isAnyOf || isOneOf,
+		File:    file, Line: 1, IsDemand: !hasWrongType(err, values),
+		IsSchema: true, IsChoice: isAnyOf || isOneOf, IsConditional: isConditional(err),
 		Keyword: strings.Join(err.ErrorKind.KeywordPath(), "/"), Key: slices.Concat(prefix, err.InstanceLocation),
 	}
 	if extra, ok := err.ErrorKind.(*kind.AdditionalProperties); ok {
@@ -106,27 +111,26 @@ func schemaFailures(err *jsonschema.ValidationError, file int, prefix []string, 
 	return []failure{f}
 }
 
-// lacksValue reports whether a schema refuses a value that is missing, empty or yet to be filled in, and not one that is wrong.
-func lacksValue(err *jsonschema.ValidationError, values map[string]any) bool {
-	switch err.ErrorKind.(type) {
-	case *kind.Required, *kind.Dependency, *kind.DependentRequired, *kind.MinProperties, *kind.MinItems:
-		return true
+var conditionalKeyword = lazy.Regexp(`/(then|else|dependencies|dependentSchemas)(/|$)`)
+
+func isConditional(err *jsonschema.ValidationError) bool {
+	return conditionalKeyword().MatchString(err.SchemaURL)
+}
+
+// hasWrongType tells a mistake from a default that is meant to be refused, such as "" or CHANGEME, so that users set it.
+func hasWrongType(err *jsonschema.ValidationError, values map[string]any) bool {
+	if _, isOfType := err.ErrorKind.(*kind.Type); !isOfType {
+		return false
 	}
-	if len(err.Causes) > 0 {
-		return slices.ContainsFunc(err.Causes, func(cause *jsonschema.ValidationError) bool { return lacksValue(cause, values) })
-	}
-	_, hasWrongType := err.ErrorKind.(*kind.Type)
 	switch value := plainValue(valueThroughLists(values, err.InstanceLocation)).(type) {
+	case nil:
+		return false
 	case string:
-		return value == "" || variable().MatchString(value)
+		return value != "" && !variable().MatchString(value)
 	case map[string]any:
-		return len(value) == 0
+		return len(value) > 0
 	case []any:
-		return len(value) == 0
-	case float64:
-		return value == 0 && !hasWrongType
-	case bool:
-		return !value && !hasWrongType
+		return len(value) > 0
 	}
 	return true
 }

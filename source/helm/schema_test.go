@@ -47,6 +47,10 @@ service:
 -- values.schema.json --
 {"oneOf": [{"required": ["host"]}, {"required": ["socket"]}]}
 `, Want: []string{"values.yaml:1 skip needs-values"}},
+		{Name: "a default that is meant to be refused needs a value", Files: `
+-- values.schema.json --
+{"properties": {"service": {"properties": {"port": {"enum": [1]}}}}}
+`, Want: []string{"values.yaml:2 skip needs-values"}},
 		{Name: "a default of the wrong type is an error", Files: `
 -- values.yaml --
 service:

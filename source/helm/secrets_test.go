@@ -56,6 +56,14 @@ db:
 -- values.schema.json --
 {"properties": {"db": {"properties": {"dsn": {"pattern": "^postgres:"}}}}}
 `,
+		"one that the schema refuses while a template fails": `
+-- values-prod.yaml --
+db:
+  dsn: Hunter2_Hunter2
+service: 3
+-- values.schema.json --
+{"properties": {"db": {"properties": {"dsn": {"pattern": "^postgres:"}}}}}
+`,
 		"one that tpl cannot parse": `
 -- values-prod.yaml --
 db:
