@@ -70,6 +70,23 @@ func kubectlDropsText(text []byte) bool {
 	}
 }
 
+// mayBeOverridden holds for a key or a value that JSON cannot have, in a file that sets some key twice.
+// kubectl lets it pass if it lies in the value that loses.
+func mayBeOverridden(f finding.Finding, text []byte) bool {
+	if !notInJSON.MatchString(f.Message) {
+		return false
+	}
+	decoder := yaml.NewDecoder(bytes.NewReader(text))
+	decoder.SetStrict(true)
+	for {
+		if err := decoder.Decode(new(any)); err != nil {
+			return strings.Contains(err.Error(), "already set")
+		}
+	}
+}
+
+var notInJSON = regexp.MustCompile(`^a key must be|^kubectl cannot read this as a key|JSON has no such value`)
+
 // The known differences, none of which a real manifest has.
 var (
 	// We cut at these too, where kubectl would lose all but the first document.
@@ -153,6 +170,7 @@ func differenceFromKubectl(text []byte) string {
 	case slices.ContainsFunc(want, isNoMap) || slices.ContainsFunc(got, isNoMap):
 	case err != nil && len(refusals) == 0 && !shortAfterJSON.Match(text):
 		return fmt.Sprintf("kubectl refuses it: %v; we read %q", err, got)
+	case err == nil && len(refusals) > 0 && mayBeOverridden(refusals[0], text):
 	case err == nil && len(refusals) > 0:
 		return fmt.Sprintf("we refuse it: %s; kubectl reads %q", refusals[0].Message, want)
 	case err == nil && !slices.Equal(got, want) && !tagWithNoValue.Match(text):
