@@ -109,8 +109,8 @@ func (r *yamlReader) value(source *yaml.Node, depth int) (*Node, *fault) {
 		problem = r.alias(n, source)
 	case source.Kind == yaml.ScalarNode:
 		n.End = r.scalarEnd(n.Start, source)
-		// For kubectl, this tag undoes the quotes that would keep << from merging.
-		if source.Value == "<<" && r.hasBareTag(n.Span, source.Anchor) {
+		// For kubectl, the tag ! undoes the quotes that would keep << from merging.
+		if source.Value == "<<" && source.Style&yaml.TaggedStyle == 0 && r.hasBareTag(n.Span, source.Anchor) {
 			source.Tag = "!!merge"
 		}
 		if source.Style == 0 && r.hasBareTag(n.Span, source.Anchor) {
