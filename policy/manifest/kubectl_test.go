@@ -92,7 +92,7 @@ var (
 	// We cut at these too, where kubectl would lose all but the first document.
 	otherSeparators = regexp.MustCompile(`\x{feff}|[\r\x{85}\x{2028}\x{2029}](---|\.\.\.)|(---|\.\.\.)[^\n]*(\r[^\n]|[^\n\r\t -~])`)
 	// kubectl's line reader takes one of two carriage returns away.
-	twoReturns = regexp.MustCompile(`\r\r\n`)
+	twoReturns = regexp.MustCompile(`\r\r(\n|$)`)
 	// kubectl gives its parser a separator with no space before the comment, if no document is above it.
 	tightComment = regexp.MustCompile(`---#`)
 	// kubectl looks four bytes ahead when it turns from JSON to YAML, and fails if there are fewer.
