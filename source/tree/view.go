@@ -12,6 +12,8 @@ import (
 type View interface {
 	// IsDir fails for a path that does not exist, or may not be read.
 	IsDir(name string) (bool, error)
+	// IsLoop reports whether a folder is a link to one that holds it.
+	IsLoop(folder string) bool
 	// List returns the names in a folder, sorted.
 	List(folder string) ([]string, error)
 	Open(name string) (*File, error)
@@ -38,7 +40,7 @@ func Files(v View, folder string, leave func(name string, isDir bool) bool) []st
 			name = path.Join(folder, name)
 			switch isDir, _ := v.IsDir(name); {
 			case path.Base(name) == ".git", leave != nil && leave(name, isDir):
-			case isDir && depth < deepest && !isLoop(v, name):
+			case isDir && depth < deepest && !v.IsLoop(name):
 				walk(name, depth+1)
 			case !isDir:
 				files = append(files, name)
@@ -47,22 +49,6 @@ func Files(v View, folder string, leave func(name string, isDir bool) bool) []st
 	}
 	walk(folder, 0)
 	return files
-}
-
-// isLoop reports whether a folder is a link to one that holds it.
-func isLoop(v View, folder string) bool {
-	c, isConfined := v.(*confined)
-	if !isConfined {
-		return false
-	}
-	target, _ := c.locate(folder)
-	for above := folder; above != "."; {
-		above = path.Dir(above)
-		if found, _ := c.locate(above); found.path == target.path {
-			return true
-		}
-	}
-	return false
 }
 
 // confined keeps to a tree's roots. Its paths are relative to top.
@@ -105,6 +91,17 @@ func (c *confined) locate(name string) (entry, error) {
 func (c *confined) IsDir(name string) (bool, error) {
 	found, err := c.locate(name)
 	return found.mode.IsDir(), err
+}
+
+func (c *confined) IsLoop(folder string) bool {
+	target, _ := c.locate(folder)
+	for above := folder; above != "."; {
+		above = path.Dir(above)
+		if found, _ := c.locate(above); found.path == target.path {
+			return true
+		}
+	}
+	return false
 }
 
 func (c *confined) List(folder string) ([]string, error) {
@@ -160,6 +157,9 @@ func (c *Composed) IsDir(name string) (bool, error) {
 	}
 	return c.files[name] == nil, nil
 }
+
+// IsLoop implements View. A composed view has no links.
+func (*Composed) IsLoop(string) bool { return false }
 
 // List implements View.
 func (c *Composed) List(folder string) ([]string, error) {
