@@ -22,7 +22,7 @@ func init() {
 // isLikelyToNeedWorker is a guess, since the flags are not parsed yet. A wrong one only costs time.
 func isLikelyToNeedWorker(args []string) bool {
 	const mostLookedAt = 16
-	if len(args) == 0 || args[0] != "validate" {
+	if len(args) == 0 || args[0] != "validate" || slices.ContainsFunc(args, isServerFlag) {
 		return false
 	}
 	return slices.ContainsFunc(args[1:min(len(args), mostLookedAt)], func(arg string) bool {
@@ -32,6 +32,8 @@ func isLikelyToNeedWorker(args []string) bool {
 		return mayHoldPrograms(arg)
 	})
 }
+
+func isServerFlag(arg string) bool { return arg == "--server" || strings.HasPrefix(arg, "--server=") }
 
 // mayHoldPrograms holds for a folder, which may have charts, and for a file with a CRD, which may have CEL.
 func mayHoldPrograms(path string) bool {

@@ -20,6 +20,8 @@ func TestOnlyFoldersAndCRDsGetAWorkerAhead(t *testing.T) {
 		"validate web.yaml --context=crd.yaml": true,
 		"validate web.yaml":                    false,
 		"validate missing.yaml -":              false,
+		"validate . --server http://kubevet":   false,
+		"validate --server=http://kubevet .":   false,
 		"sanitize .":                           false,
 		"kubevet-worker":                       false,
 		"":                                     false,

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -248,6 +249,10 @@ func TestIdleWorkersThatWereKilledCostNoTask(t *testing.T) {
 			t.Fatal(err)
 		}
 		worker.Kill()
+		// The pipe closes when the worker has died.
+		if _, err := io.Copy(io.Discard, worker.Replies); err != nil {
+			t.Fatal(err)
+		}
 		pool.rest(worker)
 	}
 	pidOf(t, pool, patient)
