@@ -44,15 +44,15 @@ func (t *tracer) trace(f finding.Finding) (finding.Finding, *edit.Fix) {
 	if t.object.catalog != "" && (f.Rule == finding.CRDSchema || f.Rule == finding.UnknownField) {
 		f.Hint = strings.TrimSpace(fmt.Sprintf("%s The schema is from the catalog %s, whose version may not be your cluster's.", f.Hint, t.object.catalog))
 	}
-	spot := t.parsed.Locate(&f)
-	if t.object.document.Origin != nil && spot.HasFaultyKey(&f) {
-		spot.OnKey = true
-	}
+	located := t.parsed.Locate(&f)
+	spot := located
+	spot.OnKey = spot.OnKey || spot.HasFaultyKey(&f)
 	trail := t.follow(spot, t.queryFor(f, spot))
 	if rendered := t.object.unit().rendered; rendered != nil {
 		trail = trail.Hiding(rendered.Secrets)
 	}
-	t.mask.Finding(&f, spot)
+	// A refused key may hold a secret value, so it is not taken for a public name.
+	t.mask.Finding(&f, located)
 	related := t.placeOtherFields(f.Related)
 	if t.object.document.Origin == nil {
 		f.Place, f.Related = t.mask.Place(spot), related

@@ -20,7 +20,7 @@ func TestContainerResources(t *testing.T) {
 		{"a name must be qualified", with("requests: {'a.io/b c': 1}, limits: {'a.io/b c': 1}"),
 			strings.Repeat(at+".requests[a.io/b c]; ", 2) + at + ".limits[a.io/b c]; " + at + ".limits[a.io/b c]"},
 		{"a standard resource that is not for containers", with("requests: {storage: 1}"), at + ".requests[storage]"},
-		{"an extended name may not start with requests.", with("limits: {requests.a.io/b: 1}"), at + ".requests[requests.a.io/b]; " + at + ".limits[requests.a.io/b]"},
+		{"an extended name may not start with requests.", with("limits: {requests.a.io/b: 1}"), at + ".limits[requests.a.io/b]; " + at + ".requests[requests.a.io/b]"},
 		{"a negative amount", with("requests: {cpu: -1}"), at + ".requests[cpu]"},
 		{"a fraction of an extended resource", with("limits: {a.io/gpu: 500m}"), at + ".requests[a.io/gpu]; " + at + ".limits[a.io/gpu]"},
 		{"a request above its limit", with("requests: {cpu: 2}, limits: {cpu: 1}"), at + ".requests"},
@@ -229,5 +229,17 @@ func TestRequestsThatCannotBeChecked(t *testing.T) {
 	cancel()
 	if _, err := checker.Check(ended, policy.Request{Files: good}); !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v after the context ended", err)
+	}
+}
+
+func TestARefusedKeyIsMarkedAndKeepsNoSecret(t *testing.T) {
+	for kind, tt := range map[string]struct{ entries, field string }{
+		"ConfigMap": {"data:\n  bad key: text", "data[bad key]"},
+		"Secret":    {"stringData:\n  bad s3cr3t-word: s3cr3t-word", "data[bad ***]"},
+	} {
+		report := check(t, policy.Request{Files: files("apiVersion: v1\nkind: " + kind + "\nmetadata: {name: a}\n" + tt.entries)})
+		if errs := report.Results[0].Errors; len(errs) != 1 || errs[0].Field != tt.field || errs[0].Line != 5 || errs[0].Column != 3 {
+			t.Errorf("%s: got %+v, want %s at 5:3", kind, errs, tt.field)
+		}
 	}
 }
