@@ -85,7 +85,7 @@ func (p *Pool) attempt(ctx context.Context, call Call, r request, find func(role
 	}
 	answer, err := worker.exchange(ctx, r, call.Shared)
 	// What a task has left of more than a share would count against the next one.
-	if err != nil || answer.Exceeded != nil || answer.Retiring || r.Memory > p.share {
+	if err != nil || answer.Retiring || r.Memory > p.share {
 		p.end(worker)
 	} else {
 		p.rest(worker)
@@ -93,8 +93,6 @@ func (p *Pool) attempt(ctx context.Context, call Call, r request, find func(role
 	switch {
 	case err != nil:
 		return nil, err
-	case answer.Exceeded != nil:
-		return nil, answer.Exceeded
 	case answer.Error != "":
 		return nil, errors.New(answer.Error)
 	}

@@ -6,6 +6,7 @@ import (
 	"encoding/gob"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"time"
 
@@ -75,7 +76,21 @@ func (p *process) ask(r request) (answer reply, _ error) {
 	if _, isPipe := errors.AsType[*fs.PathError](err); err != nil && !isPipe {
 		return answer, fmt.Errorf("send a task to a worker: %w", err)
 	}
-	if err != nil || p.decoder.Decode(&answer) != nil {
+	if err != nil {
+		return answer, ErrEnded
+	}
+	return p.readReply(r)
+}
+
+func (p *process) readReply(r request) (answer reply, _ error) {
+	if first, err := p.in.Peek(1); err == nil && first[0] == noticeMark {
+		var notice limitNotice
+		if _, err := io.ReadFull(p.in, notice[:]); err != nil {
+			return answer, ErrEnded
+		}
+		return answer, notice.errorFor(r)
+	}
+	if p.decoder.Decode(&answer) != nil {
 		return answer, ErrEnded
 	}
 	return answer, nil

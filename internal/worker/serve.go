@@ -11,7 +11,6 @@ import (
 	"os/signal"
 	"runtime"
 	"runtime/debug"
-	"sync"
 	"syscall"
 
 	"github.com/kubevet/kubevet/internal/worker/child"
@@ -34,8 +33,8 @@ func ServeIfChild() {
 	http.DefaultTransport = offline{}
 	// Where the kernel must end a process for want of memory, it should be this one.
 	_ = os.WriteFile("/proc/self/oom_score_adj", []byte("1000"), 0) // only Linux has it
-	// One core works, and one watches and collects garbage.
-	runtime.GOMAXPROCS(2)
+	// One thread works, one collects garbage, and one watches. The collector keeps its thread while it waits for the task.
+	runtime.GOMAXPROCS(3)
 	debug.SetGCPercent(400)
 
 	if _, err := io.WriteString(replies, "\n"+greeting); err != nil {
@@ -43,9 +42,8 @@ func ServeIfChild() {
 	}
 	out := bufio.NewWriterSize(replies, pipeBuffer)
 	s := &server{decoder: gob.NewDecoder(bufio.NewReaderSize(requests, pipeBuffer)), out: out, encoder: gob.NewEncoder(out)}
-	go s.watch()
 	// During initialization, this goroutine is locked to its thread, which makes it slow to wake.
-	go s.serve()
+	go watch(replies, s.serve)
 	_, _ = io.Copy(io.Discard, lifeline) // it ends with the parent
 	os.Exit(0)
 }
@@ -58,10 +56,8 @@ func (offline) RoundTrip(*http.Request) (*http.Response, error) {
 
 type server struct {
 	decoder *gob.Decoder
-
-	replying sync.Mutex
-	out      *bufio.Writer
-	encoder  *gob.Encoder
+	out     *bufio.Writer
+	encoder *gob.Encoder
 }
 
 func (s *server) serve() {
@@ -95,9 +91,7 @@ func perform(r request) (answer reply) {
 }
 
 func (s *server) send(answer reply) {
-	s.replying.Lock()
-	defer s.replying.Unlock()
-	if s.encoder.Encode(answer) != nil || s.out.Flush() != nil || answer.Exceeded != nil {
+	if s.encoder.Encode(answer) != nil || s.out.Flush() != nil {
 		os.Exit(1)
 	}
 }

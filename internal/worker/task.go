@@ -135,9 +135,8 @@ type request struct {
 }
 
 type reply struct {
-	Output   any
-	Error    string
-	Exceeded *LimitError
+	Output any
+	Error  string
 	// Retiring is set when the worker has kept so much that the next task would not have its share.
 	Retiring bool
 }

@@ -1,6 +1,8 @@
 package worker
 
 import (
+	"encoding/binary"
+	"os"
 	"runtime/debug"
 	"runtime/metrics"
 	"sync"
@@ -47,12 +49,18 @@ func finish() (isFull bool) {
 	return int64(live[0].Value.Uint64()) > current.memory/3
 }
 
-// watch ends the process when the current step passes a limit. Go's scheduler lets it run whatever the task does.
-func (s *server) watch() {
+// watch ends the process when the current step passes a limit. Once it has started the work, it allocates
+// nothing: the runtime would make it wait for the garbage collector, which waits for a task that is copying gigabytes.
+func watch(replies *os.File, work func()) {
 	const interval = 4 * time.Millisecond
 	var seenSteps int
 	var stepStarted time.Duration
-	for range time.Tick(interval) {
+	memory, lastWords := newMemoryGauge(), new(limitNotice)
+	// A goroutine's first sleep allocates its timer.
+	time.Sleep(time.Nanosecond)
+	go work()
+	for {
+		time.Sleep(interval)
 		// The lock keeps the task from finishing, so that the blame cannot fall on the next one.
 		current.Lock()
 		if current.busy {
@@ -60,20 +68,49 @@ func (s *server) watch() {
 			if current.steps != seenSteps {
 				seenSteps, stepStarted = current.steps, used
 			}
-			switch {
-			case heldMemory() > current.memory:
-				s.send(reply{Exceeded: &LimitError{Step: current.step, Memory: current.memory}})
-			case used-stepStarted > current.time:
-				s.send(reply{Exceeded: &LimitError{Step: current.step, Time: current.time}})
+			if isOfMemory := memory.held() > current.memory; isOfMemory || used-stepStarted > current.time {
+				lastWords.set(current.step, isOfMemory)
+				_, _ = replies.Write(lastWords[:]) // it fails only if the parent has gone
+				os.Exit(1)
 			}
 		}
 		current.Unlock()
 	}
 }
 
-// heldMemory is the heap and the stacks that are in use, with the runtime's own.
-func heldMemory() int64 {
-	memory := []metrics.Sample{{Name: "/memory/classes/total:bytes"}, {Name: "/memory/classes/heap/released:bytes"}, {Name: "/memory/classes/heap/free:bytes"}}
-	metrics.Read(memory)
-	return int64(memory[0].Value.Uint64() - memory[1].Value.Uint64() - memory[2].Value.Uint64())
+type memoryGauge []metrics.Sample
+
+func newMemoryGauge() memoryGauge {
+	gauge := memoryGauge{{Name: "/memory/classes/total:bytes"}, {Name: "/memory/classes/heap/released:bytes"}, {Name: "/memory/classes/heap/free:bytes"}}
+	// The first reading allocates.
+	metrics.Read(gauge)
+	return gauge
+}
+
+// held is the heap and the stacks that are in use, with the runtime's own.
+func (g memoryGauge) held() int64 {
+	metrics.Read(g)
+	return int64(g[0].Value.Uint64() - g[1].Value.Uint64() - g[2].Value.Uint64())
+}
+
+// limitNotice is sent in place of a reply, since gob allocates. It has noticeMark, 1 for memory or 0 for time, and the step.
+type limitNotice [10]byte
+
+// noticeMark starts no message of gob's, whose first byte is a length.
+const noticeMark = 0
+
+func (n *limitNotice) set(step int, isOfMemory bool) {
+	n[0] = noticeMark
+	if isOfMemory {
+		n[1] = 1
+	}
+	binary.BigEndian.PutUint64(n[2:], uint64(step))
+}
+
+func (n *limitNotice) errorFor(r request) *LimitError {
+	step := int(binary.BigEndian.Uint64(n[2:]))
+	if n[1] == 1 {
+		return &LimitError{Step: step, Memory: r.Memory}
+	}
+	return &LimitError{Step: step, Time: r.Time}
 }

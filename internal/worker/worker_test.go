@@ -64,6 +64,8 @@ var (
 		runtime.KeepAlive(held)
 		return os.Getpid(), nil
 	})
+	// Go can hardly interrupt a goroutine that only copies memory.
+	repeating = NewTask("repeat", func(size int) (int, error) { return len(strings.Repeat("x", size)), nil })
 	littering = NewTask("litter", func(mebibytes int) (bool, error) {
 		for range mebibytes {
 			litter = make([]byte, 1<<20)
@@ -184,6 +186,16 @@ func TestATaskPastTheMemoryLimitIsEnded(t *testing.T) {
 		t.Errorf("got %+v; %d workers are left", got, pool.Running())
 	}
 	pidOf(t, pool, patient)
+}
+
+func TestATaskThatOnlyCopiesMemoryIsEndedToo(t *testing.T) {
+	pool := newPool(t, 1)
+	for range 5 {
+		_, err := repeating.Run(t.Context(), pool, patient, 1<<30)
+		if got := limitOf(t, err); got.Memory != memory {
+			t.Errorf("got %+v", got)
+		}
+	}
 }
 
 func TestATaskThatMayNeedMoreGetsAllTheMemory(t *testing.T) {
