@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/kubevet/kubevet/test/product"
+	"github.com/kubevet/kubevet/test/reference"
 )
 
 const (
@@ -70,6 +71,7 @@ func fromGit(t *testing.T) string {
 	if _, err := os.Stat(filepath.Join(product.Root(), ".git")); err != nil || testing.Short() {
 		t.Skip("not run: it needs a git checkout, and the module proxy")
 	}
+	reference.Tool(t, "git")
 	repository := t.TempDir()
 	run(t, repository, "git", "init", "--quiet", "--bare", "--initial-branch", "main")
 	run(t, repository, "git", "fetch", "--quiet", "--update-shallow", product.Root(), "HEAD:refs/heads/main")
