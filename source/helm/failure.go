@@ -63,6 +63,7 @@ var (
 	executing     = lazy.Regexp(`executing "[^"]*" at <(.*?)>:\s*`)
 	// tpl quotes all of its text, which may be long, or secret.
 	quotedByTpl = lazy.Regexp(`(cannot parse template|error during tpl function execution for) "(?:[^"\\]|\\.)*": (?:template: gotpl:[\d:]* )?`)
+	meantAction = lazy.Regexp(`\{\{(-? |-?\\[nt]|\$?\.(Values|Release|Chart|Capabilities|Files|Template)\b|(include|template) )`)
 	noFunction  = lazy.Regexp(`function "(env|expandenv)" not defined`)
 	wrongType   = lazy.Regexp(`range can't iterate over|can't evaluate field|wrong type for value|can't index item|cannot index slice`)
 	// A template that looks for these in a value has lost its dot, which is no fault of that value.
@@ -73,7 +74,7 @@ var (
 
 // explain also returns the template that was being rendered.
 func (p *prepared) explain(err error) (f failure, template string) {
-	text := quotedByTpl().ReplaceAllString(err.Error(), "")
+	text := withoutTplText(err.Error())
 	f.File, f.MayBeSecret = noFile, true
 	places := slices.DeleteFunc(templatePlace().FindAllStringSubmatch(text, -1), func(place []string) bool { return p.templates[place[1]] == nil })
 	if len(places) > 0 {
@@ -102,6 +103,18 @@ func (p *prepared) explain(err error) (f failure, template string) {
 	const longest = 1000
 	f.Message = strings.ToValidUTF8(strings.Join(strings.Fields(f.Message[:min(len(f.Message), longest)]), " "), "")
 	return f, template
+}
+
+// withoutTplText leaves out the text that tpl has failed on. The cause quotes words of it, so that goes too
+// if some {{ may be there by chance, as in a password.
+func withoutTplText(message string) string {
+	for _, at := range quotedByTpl().FindAllStringIndex(message, -1) {
+		if quoted := message[at[0]:at[1]]; strings.Count(quoted, "{{") > len(meantAction().FindAllString(quoted, -1)) {
+			message = message[:at[0]] + "the text has {{, and does not work as a template"
+			break
+		}
+	}
+	return quotedByTpl().ReplaceAllString(message, "")
 }
 
 func (p *prepared) lineOf(place []string) (file, line int) {

@@ -94,10 +94,18 @@ func givenValues(q request) (values map[string]any, _ *failure) {
 	for i, source := range q.Values {
 		var err error
 		if values, err = merge(values, source); err != nil {
-			return nil, &failure{Message: "the values cannot be set: " + err.Error(), File: noFile, Source: i + 1, IsSyntax: true}
+			return nil, &failure{Message: "the values cannot be set: " + whyMalformed(source.Assignment, err), File: noFile, Source: i + 1, IsSyntax: true}
 		}
 	}
 	return values, nil
+}
+
+// whyMalformed does not quote what follows a comma, which Helm takes for a key, and which may be the rest of a password.
+func whyMalformed(assignment string, err error) string {
+	if _, value, _ := strings.Cut(assignment, "="); strings.Contains(value, ",") {
+		return "some part between commas is no KEY=VALUE. Put a backslash before a comma that belongs to a value"
+	}
+	return err.Error()
 }
 
 func prepareWith(q request, values map[string]any) (*prepared, *failure) {

@@ -17,13 +17,15 @@ func TestTheCallersRelease(t *testing.T) {
 		release policy.Release
 		rendertest.Case
 	}{
-		"its name is used":            {policy.Release{Name: "shop"}, rendertest.Case{Renders: []string{"name: shop"}}},
-		"Helm refuses some names":     {policy.Release{Name: "Shop"}, rendertest.Case{Want: []string{"Chart.yaml:2 error render: Helm refuses the release name"}}},
-		"a later file mends":          {policy.Release{Values: []manifest.Source{bad, good}}, rendertest.Case{Renders: []string{"port: 81"}}},
-		"a later file breaks":         {policy.Release{Values: []manifest.Source{good, bad}}, rendertest.Case{Want: []string{"bad.yaml:2 error apiserver"}}},
-		"an assignment wins":          {policy.Release{Values: []manifest.Source{bad}, Set: []string{"service.port=82"}}, rendertest.Case{Renders: []string{"port: 82"}}},
-		"it stands at the template":   {policy.Release{Set: []string{"service.port=70000"}}, rendertest.Case{Want: []string{"templates/service.yaml:8 error apiserver … set service.port"}}},
-		"a malformed one is an error": {policy.Release{Set: []string{"service.port"}}, rendertest.Case{Want: []string{"Chart.yaml:1 error render: the values cannot be set"}}},
+		"its name is used":             {policy.Release{Name: "shop"}, rendertest.Case{Renders: []string{"name: shop"}}},
+		"Helm refuses some names":      {policy.Release{Name: "Shop"}, rendertest.Case{Want: []string{"Chart.yaml:2 error render: Helm refuses the release name"}}},
+		"a later file mends":           {policy.Release{Values: []manifest.Source{bad, good}}, rendertest.Case{Renders: []string{"port: 81"}}},
+		"a later file breaks":          {policy.Release{Values: []manifest.Source{good, bad}}, rendertest.Case{Want: []string{"bad.yaml:2 error apiserver"}}},
+		"an assignment wins":           {policy.Release{Values: []manifest.Source{bad}, Set: []string{"service.port=82"}}, rendertest.Case{Renders: []string{"port: 82"}}},
+		"it stands at the template":    {policy.Release{Set: []string{"service.port=70000"}}, rendertest.Case{Want: []string{"templates/service.yaml:8 error apiserver … set service.port"}}},
+		"one of several is named":      {policy.Release{Set: []string{"a=1,service.port=70000"}}, rendertest.Case{Want: []string{"templates/service.yaml:8 error apiserver … set service.port"}}},
+		"no part of a value is quoted": {policy.Release{Set: []string{"password=a,b"}}, rendertest.Case{Want: []string{"Chart.yaml:1 error render: the values cannot be set: some part between commas"}}},
+		"a malformed one is an error":  {policy.Release{Set: []string{"service.port"}}, rendertest.Case{Want: []string{"Chart.yaml:1 error render: the values cannot be set"}}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			wording := func(option finding.Option) string { return string(option.Name) + " " + option.Value }

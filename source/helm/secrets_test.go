@@ -76,6 +76,20 @@ metadata:
 data:
   a: {{ tpl .Values.db.dsn . | len | quote }}
 `,
+		"one of which tpl takes a part for a function": `
+-- values-prod.yaml --
+db:
+  dsn: "{{ .Release.Name }}:a{{Hunter2}}"
+-- templates/settings.yaml --
+a: {{ tpl .Values.db.dsn . | len | quote }}
+`,
+		"one of which tpl takes a part for a field": `
+-- values-prod.yaml --
+db:
+  dsn: "a{{.Hunter2.b}}"
+-- templates/settings.yaml --
+a: {{ tpl .Values.db.dsn . | len | quote }}
+`,
 		"one that a chart quotes when it fails": `
 -- values-prod.yaml --
 password: Hunter2_Hunter2

@@ -26,6 +26,8 @@ type setter struct {
 	// field is zero when the caller assigned the value.
 	field  render.Field
 	source Values
+	// assigned is the key, if an assignment sets it. One assignment can set several.
+	assigned []string
 	// rank is the source's position among the release's, or -1 for a chart's defaults.
 	rank  int
 	owner *part
@@ -46,7 +48,7 @@ func (r *rendering) settersOf(steps []string) (all []setter) {
 			switch {
 			case !has(source.content(), key):
 			case source.Assignment != "":
-				all = append(all, setter{field: source.Field, source: source, rank: rank})
+				all = append(all, setter{field: source.Field, source: source, assigned: key, rank: rank})
 			default:
 				all = append(all, setter{field: descend(source.Field, key), source: source, rank: rank})
 			}

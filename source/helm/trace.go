@@ -227,7 +227,7 @@ func (o *origin) toHit(ctx context.Context, found setter, h hit, q render.Query,
 // toValues leads to where a key of the values is set. The template, which stays the place for what the caller set, becomes related.
 func (r *rendering) toValues(ctx context.Context, found setter, q render.Query, template render.Trail) render.Trail {
 	if found.field.Document == nil {
-		template.Option = finding.Option{Name: finding.SetValue, Value: found.source.key()}
+		template.Option = finding.Option{Name: finding.SetValue, Value: string(pathOf(found.assigned))}
 		return template
 	}
 	trail := found.field.Trace(ctx, q)
