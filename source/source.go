@@ -38,7 +38,7 @@ type Release struct {
 func (r Release) IsSet() bool { return r.Name != "" || len(r.Values)+len(r.Set) > 0 }
 
 // ErrNoChart is the error for a Release with no chart to apply it to.
-var ErrNoChart = errors.New("values and a release name are for a chart, and none of the paths is one")
+var ErrNoChart = errors.New("values and a release name are for a chart, and none of the paths is one: name the chart's own folder")
 
 // Input is a tree whose files have been found, and whose kustomizations and charts have been followed.
 type Input struct {

@@ -47,7 +47,7 @@ var table = map[finding.OptionName]sentences{
 		"Put the values in a file such as values-prod.yaml beside Chart.yaml, and open the folder again.",
 	},
 	finding.SetValue:   {"The value comes from --set %s.", "The value comes from set=%s.", ""},
-	finding.Folder:     {"Run kubevet validate %s.", "Send %s as an archive.", `Open the folder that holds it, with "Open folder".`},
+	finding.Folder:     {"Run kubevet validate %s instead.", "Send %s as an archive.", `Open the folder that holds it, with "Open folder".`},
 	finding.Decrypt:    {"To check it, run: sops -d FILE | kubevet validate -", "To check it, send it decrypted.", "To check it, paste it decrypted."},
 	finding.RaiseLimit: {"--%s raises the limit.", raisedByOperator, raisedByOperator},
 }

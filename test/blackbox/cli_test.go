@@ -129,7 +129,7 @@ func TestWalkingARepository(t *testing.T) {
 	dir := repository(t)
 	expect(t, dir, "", 0, "2 units, 5 objects on Kubernetes 1.37: 4 valid, 1 skipped (template)", "validate", "--exclude", "legacy", ".")
 	expect(t, dir, "", 1, "4 valid, 1 invalid, 1 skipped", "validate", ".")
-	expect(t, dir, "", 1, "hint: Run kubevet validate chart.", "validate", "chart/templates/pod.yaml")
+	expect(t, dir, "", 1, "hint: Run kubevet validate chart instead.", "validate", "chart/templates/pod.yaml")
 	expect(t, dir, "", 1, "spec.selector: Required", "validate", "--exclude", "legacy", ".", "base/partial.yaml")
 	expect(t, dir, "---\n# Source: a/templates/pod.yaml\n"+badPod, 1, "template: a/templates/pod.yaml", "validate", "-")
 }
