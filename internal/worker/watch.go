@@ -55,6 +55,7 @@ func watch(replies *os.File, work func()) {
 	const interval = 4 * time.Millisecond
 	var seenSteps int
 	var stepStarted time.Duration
+	var overrun memoryOverrun
 	memory, lastWords := newMemoryGauge(), new(limitNotice)
 	// A goroutine's first sleep allocates its timer.
 	time.Sleep(time.Nanosecond)
@@ -68,11 +69,14 @@ func watch(replies *os.File, work func()) {
 			if current.steps != seenSteps {
 				seenSteps, stepStarted = current.steps, used
 			}
-			if isOfMemory := memory.held() > current.memory; isOfMemory || used-stepStarted > current.time {
+			isOfMemory := overrun.hasLasted(memory.held() > current.memory, used)
+			if isOfMemory || used-stepStarted > current.time {
 				lastWords.set(current.step, isOfMemory)
 				_, _ = replies.Write(lastWords[:]) // it fails only if the parent has gone
 				os.Exit(1)
 			}
+		} else {
+			overrun = memoryOverrun{}
 		}
 		current.Unlock()
 	}
@@ -91,6 +95,24 @@ func newMemoryGauge() memoryGauge {
 func (g memoryGauge) held() int64 {
 	metrics.Read(g)
 	return int64(g[0].Value.Uint64() - g[1].Value.Uint64() - g[2].Value.Uint64())
+}
+
+// memoryOverrun is a run of readings past the memory limit. One proves nothing, since garbage can outrun the collector.
+type memoryOverrun struct {
+	hasBegun bool
+	since    time.Duration
+}
+
+// collectorsGrace is processor time, so that a busy machine does not shorten it.
+const collectorsGrace = 20 * time.Millisecond
+
+// hasLasted takes a reading, and reports whether the collector has had its time to no avail.
+func (o *memoryOverrun) hasLasted(isPastLimit bool, used time.Duration) bool {
+	if isPastLimit && !o.hasBegun {
+		o.since = used
+	}
+	o.hasBegun = isPastLimit
+	return isPastLimit && used-o.since >= collectorsGrace
 }
 
 // limitNotice is sent in place of a reply, since gob allocates. It has noticeMark, 1 for memory or 0 for time, and the step.
