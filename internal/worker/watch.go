@@ -17,6 +17,7 @@ var current struct {
 	memory int64
 	// step is the task's own number. steps counts every step of every task.
 	step, steps int
+	overrun     memoryOverrun
 }
 
 // Step tells that a task has come to its next part, which gets the whole time limit anew. The
@@ -46,7 +47,8 @@ func finish() (isFull bool) {
 	current.busy = false
 	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 	metrics.Read(live)
-	return int64(live[0].Value.Uint64()) > current.memory/3
+	// The next task must not be blamed for an overrun of this one.
+	return current.overrun.hasBegun || int64(live[0].Value.Uint64()) > current.memory/3
 }
 
 // watch ends the process when the current step passes a limit. Once it has started the work, it allocates
@@ -55,8 +57,12 @@ func watch(replies *os.File, work func()) {
 	const interval = 4 * time.Millisecond
 	var seenSteps int
 	var stepStarted time.Duration
-	var overrun memoryOverrun
 	memory, lastWords := newMemoryGauge(), new(limitNotice)
+	end := func(step int, isOfMemory bool) {
+		lastWords.set(step, isOfMemory)
+		_, _ = replies.Write(lastWords[:]) // it fails only if the parent has gone
+		os.Exit(1)
+	}
 	// A goroutine's first sleep allocates its timer.
 	time.Sleep(time.Nanosecond)
 	go work()
@@ -69,14 +75,12 @@ func watch(replies *os.File, work func()) {
 			if current.steps != seenSteps {
 				seenSteps, stepStarted = current.steps, used
 			}
-			isOfMemory := overrun.hasLasted(memory.held() > current.memory, used)
-			if isOfMemory || used-stepStarted > current.time {
-				lastWords.set(current.step, isOfMemory)
-				_, _ = replies.Write(lastWords[:]) // it fails only if the parent has gone
-				os.Exit(1)
+			if current.overrun.hasLasted(memory.held() > current.memory, current.step, used) {
+				end(current.overrun.step, true)
 			}
-		} else {
-			overrun = memoryOverrun{}
+			if used-stepStarted > current.time {
+				end(current.step, false)
+			}
 		}
 		current.Unlock()
 	}
@@ -101,15 +105,17 @@ func (g memoryGauge) held() int64 {
 type memoryOverrun struct {
 	hasBegun bool
 	since    time.Duration
+	// step is the one in which it began. A later step is not to blame.
+	step int
 }
 
 // collectorsGrace is processor time, so that a busy machine does not shorten it.
 const collectorsGrace = 20 * time.Millisecond
 
 // hasLasted takes a reading, and reports whether the collector has had its time to no avail.
-func (o *memoryOverrun) hasLasted(isPastLimit bool, used time.Duration) bool {
+func (o *memoryOverrun) hasLasted(isPastLimit bool, step int, used time.Duration) bool {
 	if isPastLimit && !o.hasBegun {
-		o.since = used
+		o.since, o.step = used, step
 	}
 	o.hasBegun = isPastLimit
 	return isPastLimit && used-o.since >= collectorsGrace
